@@ -1,0 +1,2 @@
+class UserError(ValueError):
+    """A problem that the user can put right. Its message is shown as it is, with no traceback."""

@@ -1,0 +1,18 @@
+import atexit
+import os
+import shutil
+import tempfile
+
+# Set before the real settings load, so that no test can touch a user's own data.
+os.environ["GOLDSMITH_HOME"] = tempfile.mkdtemp(prefix="goldsmith-test-")
+atexit.register(shutil.rmtree, os.environ["GOLDSMITH_HOME"], ignore_errors=True)
+
+from goldsmith.settings import *  # noqa: F403
+from goldsmith.settings import DATABASES, GOLDSMITH_HOME
+
+# A real file, because threads cannot race on a database in memory.
+DATABASES["default"]["TEST"] = {"NAME": str(GOLDSMITH_HOME / "test.sqlite3")}
+DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+DATABASES["default"]["CONN_MAX_AGE"] = 0
+CELERY_BROKER_URL = "memory://localhost/"
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
