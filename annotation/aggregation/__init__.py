@@ -1,0 +1,1 @@
+"""Scores and reliability, computed from arrays and DataFrames."""

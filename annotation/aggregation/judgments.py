@@ -1,0 +1,47 @@
+"""Best-worst judgments as arrays: the one input of scores and reliability."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+NONE = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Judgments:
+    """n judgments, each a tuple of items from one set with its best and its worst.
+
+    items: one row an item, with the columns `set` ("" when there are no sets) and `item`. It may hold
+        further columns, and items that were never judged.
+    tuples: n x k positions in `items`, in the order shown, padded with -1.
+    best, worst: n positions in `items`; -1 where a tuple of one has no such pick.
+    annotators: n positions in `annotator_names`; -1 where the annotator is unknown.
+    """
+
+    items: pd.DataFrame
+    tuples: np.ndarray
+    best: np.ndarray
+    worst: np.ndarray
+    annotators: np.ndarray
+    annotator_names: list[str]
+
+    def __post_init__(self) -> None:
+        # An empty list would otherwise become a flat array of floats, which cannot index.
+        for name in ("tuples", "best", "worst", "annotators"):
+            object.__setattr__(self, name, np.asarray(getattr(self, name), dtype=np.int64))
+        if not self.tuples.size:
+            object.__setattr__(self, "tuples", np.empty((0, 2), dtype=np.int64))
+        if not len(self.tuples) == len(self.best) == len(self.worst) == len(self.annotators):
+            raise ValueError("tuples, best, worst and annotators need one entry for each judgment")
+
+    def __len__(self) -> int:
+        return len(self.tuples)
+
+    def tally(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For each item: the times that it was picked best, picked worst, and shown."""
+        best, worst, shown = (
+            np.bincount(rows[rows != NONE], minlength=len(self.items))
+            for rows in (self.best, self.worst, self.tuples)
+        )
+        return best, worst, shown
