@@ -1,0 +1,51 @@
+"""From the rows of a CSV file or a sheet to a table."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from tasks.files import headers
+from tasks.files.problems import check_shape, empty_file, problem, quoted
+from tasks.files.table import Table, assemble
+
+
+def find_header(rows: Sequence[Sequence[str]], expected: frozenset[str]) -> int | None:
+    position = headers.expected_header(rows, expected)
+    return headers.likely_header(rows) if position is None else position
+
+
+def from_grid(name: str, rows: Sequence[Sequence[str]], header_at: int | None, *, ragged: bool) -> Table:
+    """`ragged` lets cells stand to the right of the header, as they may in a sheet."""
+    if header_at is None:
+        raise empty_file(name)
+    header = rows[header_at]
+    is_wide = len(headers.filled(header)) > 1
+    numbers, body, repeats = [], [], 0
+    for number, row in enumerate(rows[header_at + 1 :], header_at + 2):
+        if len(row) > len(header) and not ragged:
+            if extra := headers.filled(row[len(header) :]):
+                raise problem(
+                    name,
+                    f"it has {len(row)} cells but the header has {len(header)}; "
+                    f"{quoted(extra[0])} is left over",
+                    "Put double quotes around a text that holds the separator, or add the missing header",
+                    place=f"row {number}",
+                )
+            row = row[: len(header)]
+        if is_wide and row == header:
+            repeats += 1
+        elif row:
+            numbers.append(number)
+            body.append(row)
+
+    check_shape(name, len(body), max(map(len, [header, *body])))
+    columns = list(zip_longest(header, *body, fillvalue=""))
+    names, cells = [column[0] for column in columns], [column[1:] for column in columns]
+    table = assemble(name, names, cells, numbers, header_row=header_at + 1)
+    if titles := headers.first_rows(rows[:header_at]):
+        table.warnings.append(
+            f"{name}: the header is in row {header_at + 1}. "
+            f"What stands above it was left out, starting with {quoted(titles[0][1][0])}."
+        )
+    if repeats:
+        table.warnings.append(f"{name}: left out {repeats:,} repeat{'s' * (repeats > 1)} of the header.")
+    return table

@@ -1,0 +1,97 @@
+"""Parquet, in and out."""
+
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from tasks.errors import UserError
+from tasks.files.cells import as_cell, as_column, flat, plain
+from tasks.files.problems import check_shape, check_unpacked, problem
+from tasks.files.table import Table, assemble
+
+
+def read_parquet(path: Path) -> Table:
+    try:
+        with path.open("rb") as stream:
+            file = pq.ParquetFile(stream)
+            _check_size(path.name, file)
+            data = file.read()
+        kept = [at for at, name in enumerate(data.column_names) if not name.startswith("__index_level_")]
+        columns = [as_column(_values(data.column(at))) for at in kept]
+    except UserError:
+        raise
+    except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
+        raise problem(path.name, "it is damaged or is not a Parquet file", "Export it again") from error
+    return assemble(path.name, [data.column_names[at] for at in kept], columns, range(1, len(data) + 1))
+
+
+def _values(column: pa.ChunkedArray) -> Iterable[Any]:
+    return column.to_numpy() if pa.types.is_float32(column.type) else column.to_pylist()
+
+
+def _check_size(name: str, file: pq.ParquetFile) -> None:
+    metadata = file.metadata
+    check_unpacked(name, sum(metadata.row_group(at).total_byte_size for at in range(metadata.num_row_groups)))
+    check_shape(name, metadata.num_rows, metadata.num_columns)
+    # The stated size counts a repeated value once, so also measure the rows, holding few at a time.
+    size = 0
+    for batch in file.iter_batches(batch_size=256, use_threads=False):
+        size += batch.nbytes
+        check_unpacked(name, size)
+
+
+def write_parquet(names: list[str], chunks: Iterable[pd.DataFrame], path: Path) -> None:
+    """Chunks wait on disk, because a column's type is known only after the last of them."""
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".parts-") as folder:
+        parts: list[Path] = []
+        types: list[set[pa.DataType]] = [set() for _ in names]
+        for chunk in chunks:
+            arrays = [_array(column) for _, column in chunk.items()]
+            for seen, array in zip(types, arrays, strict=True):
+                seen.add(array.type)
+            parts.append(Path(folder, str(len(parts))))
+            part = pa.table(arrays, names=names)
+            with pa.ipc.new_stream(str(parts[-1]), part.schema) as spool:
+                spool.write_table(part)
+        schema = pa.schema(zip(names, map(_common_type, types), strict=True))
+        with path.open("wb") as stream, pq.ParquetWriter(stream, schema) as writer:
+            for stored in parts:
+                with stored.open("rb") as source:
+                    columns = pa.ipc.open_stream(source).read_all().columns
+                writer.write_table(pa.table(list(map(_cast, columns, schema.types)), schema=schema))
+
+
+def _array(column: pd.Series) -> pa.Array:
+    if column.dtype.kind in "biufM":
+        return pa.array(column, from_pandas=True)
+    values = [plain(value) for value in column.tolist()]
+    try:
+        array = pa.array(values)
+    except (pa.ArrowException, OverflowError):
+        return _as_text(values)
+    # Parquet has no type for an object without fields.
+    return _as_text(values) if "struct<>" in str(array.type) else array
+
+
+def _as_text(values: list[Any]) -> pa.Array:
+    return pa.array([None if value is None else as_cell(flat(plain(value))) for value in values], pa.string())
+
+
+def _common_type(types: set[pa.DataType]) -> pa.DataType:
+    schemas = [pa.schema([("cell", kind)]) for kind in types | {pa.null()}]
+    try:
+        common = pa.unify_schemas(schemas, promote_options="permissive").types[0]
+    except pa.ArrowException:
+        return pa.string()
+    return pa.string() if pa.types.is_null(common) else common
+
+
+def _cast(column: pa.ChunkedArray, kind: pa.DataType) -> Any:
+    if column.type == kind:
+        return column
+    return _as_text(column.to_pylist()) if kind == pa.string() else pa.array(column.to_pylist(), kind)

@@ -1,0 +1,104 @@
+"""Opening a user's file: its size, its format and its text."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from tasks import limits
+from tasks.files.cells import FORBIDDEN, forbidden_cause
+from tasks.files.delimited import read_delimited, read_plain_text
+from tasks.files.headers import expected_keys
+from tasks.files.problems import empty_file, problem, quoted
+from tasks.files.records import read_json
+from tasks.files.table import Table
+
+_SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".ndjson", ".parquet", ".txt")
+_USE_A_FORMAT = "Save the table as .csv, .tsv, .xlsx, .json, .jsonl, .parquet or .txt"
+_FIX_ENCODING = 'Save it as "CSV UTF-8", or give its encoding, such as cp1252 (Windows) or utf-16'
+# How other formats begin: the suffix under which we read them, what they are, and the remedy.
+_SIGNATURES = (
+    (b"%PDF-", None, "a PDF", _USE_A_FORMAT),
+    (b"\xd0\xcf\x11\xe0", None, "an old .xls or password-protected Office file", "Save it as a plain .xlsx"),
+    (b"\x1f\x8b", None, "a gzip archive", "Unpack it first"),
+    (b"{\\rtf", None, "a rich-text document", "Save it as plain text"),
+    (b"PK\x03\x04", ".xlsx", "a workbook, document or zip archive", "Save it as .xlsx, or unpack it"),
+    (b"PAR1\x15", ".parquet", "a Parquet file", "End its name with .parquet"),
+)
+_WEB_PAGE = re.compile(r"\s*<(!doctype html|\?xml )", re.IGNORECASE)
+_JSON_OBJECTS = re.compile(r'\s*\[?\s*\{\s*"[^"\n]*"\s*:')
+
+
+def read_table(
+    path: Path, *, expect: Iterable[str] = (), encoding: str | None = None, sheet: str | None = None
+) -> Table:
+    """Read a table as text. `expect` names known headers, to find the header row, separator and sheet."""
+    path = Path(path)
+    name, suffix, expected = path.name, path.suffix.lower(), expected_keys(expect)
+    try:
+        _check_file(path)
+        # The two binary formats load their libraries only when they are used.
+        if suffix == ".xlsx":
+            from tasks.files.workbook import read_workbook
+
+            return read_workbook(path, expected, sheet or None)
+        if suffix == ".parquet":
+            from tasks.files.parquet import read_parquet
+
+            return read_parquet(path)
+        text = _decode(name, path.read_bytes(), encoding)
+    except FileNotFoundError:
+        raise problem(str(path), "there is no such file", "Check its name and folder") from None
+    except OSError as error:
+        raise problem(
+            str(path), f"it cannot be read ({error.strerror})", "Check its path and permissions"
+        ) from None
+    _check_text(name, text, suffix)
+    if suffix in (".csv", ".tsv"):
+        return read_delimited(name, text, expected)
+    if suffix == ".txt":
+        return read_plain_text(name, text, expected)
+    return read_json(name, text, expected, by_line=suffix != ".json")
+
+
+def _check_file(path: Path) -> None:
+    size, suffix = path.stat().st_size, path.suffix.lower()
+    if not path.is_file():
+        cause = "it is a folder, not a file" if path.is_dir() else "it is not an ordinary file"
+        raise problem(str(path), cause, "Give the file that holds the table")
+    if size > limits.MAX_FILE_BYTES:
+        raise problem(path.name, "it is larger than the limit of 200 MB", "Split it into smaller files")
+    if not size:
+        raise empty_file(path.name)
+    with path.open("rb") as file:
+        start = file.read(8)
+    for signature, proper_suffix, kind, remedy in _SIGNATURES:
+        if start.startswith(signature) and suffix != proper_suffix:
+            raise problem(path.name, f"the format is wrong: it is {kind}", remedy)
+    if suffix not in _SUFFIXES:
+        cause = f"the format {quoted(suffix)} is not supported" if suffix else "its name shows no format"
+        raise problem(path.name, cause, _USE_A_FORMAT)
+
+
+def _decode(name: str, data: bytes, encoding: str | None) -> str:
+    try:
+        return data.decode(encoding or "utf-8-sig").removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        line = len((error.object[: error.start] + b".").splitlines())
+        cause = f"it is not {encoding or 'UTF-8'} text: it has another encoding or is a binary file"
+        raise problem(name, cause, _FIX_ENCODING, place=f"line {line}") from None
+    except (LookupError, ValueError):
+        remedy = f"Choose from {', '.join(limits.ENCODINGS)}"
+        raise problem(name, f"the encoding {quoted(encoding)} is unknown", remedy) from None
+
+
+def _check_text(name: str, text: str, suffix: str) -> None:
+    if not text or text.isspace():
+        raise empty_file(name)
+    if found := FORBIDDEN.search(text):
+        line = 1 + len(re.findall(r"\r\n|\r|\n", text[: found.start()]))
+        remedy = f"Remove it, unless this is a binary file or in another encoding. {_FIX_ENCODING}"
+        raise problem(name, forbidden_cause(found[0]), remedy, place=f"line {line}")
+    if _WEB_PAGE.match(text):
+        raise problem(name, "the format is wrong: it is a web page or XML", _USE_A_FORMAT)
+    if suffix in (".csv", ".tsv") and _JSON_OBJECTS.match(text):
+        raise problem(name, "the format is wrong: it is JSON", "End its name with .json or .jsonl")

@@ -1,0 +1,108 @@
+"""JSON and JSON Lines."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from tasks.files import headers
+from tasks.files.cells import as_cell
+from tasks.files.problems import check_shape, problem, quoted
+from tasks.files.table import Table, assemble
+
+
+class _Numeral(float):
+    """A number that remembers its spelling, so that 1.10 can stay "1.10"."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+
+class _RepeatedKeyError(ValueError):
+    pass
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    record = dict(pairs)
+    if len(record) < len(pairs):
+        raise _RepeatedKeyError(Counter(key for key, _ in pairs).most_common(1)[0][0])
+    return record
+
+
+_DECODER = json.JSONDecoder(parse_float=_Numeral, object_pairs_hook=_object)
+_VALUE_START = re.compile(r"[^ \t\r\n\ufeff]")
+
+
+def read_json(name: str, text: str, expected: frozenset[str], *, by_line: bool) -> Table:
+    """One document or a value a line: people use either suffix for either."""
+    lines, values = _values(name, text.replace("\r\n", "\n").replace("\r", "\n"), by_line)
+    if len(values) == 1 and not (by_line and isinstance(values[0], dict)):
+        records = _records(values[0], expected)
+        return _from_records(name, records, range(1, len(records) + 1), "record")
+    return _from_records(name, values, lines, "line")
+
+
+def _values(name: str, text: str, by_line: bool) -> tuple[list[int], list[Any]]:
+    lines, values = [], []
+    line, previous, end = 1, 0, 0
+    while found := _VALUE_START.search(text, end):
+        start = found.start()
+        line += text.count("\n", previous, start)
+        try:
+            value, end = _DECODER.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            # A line that was cut short fails only on the next one.
+            is_one_line = (by_line or values) and text[start : start + 2] not in ("{\n", "[\n")
+            cause = f"it is not valid JSON ({error.msg.removesuffix(' at').lower()})"
+            place = f"line {line if is_one_line else error.lineno}"
+            raise problem(name, cause, "Check its quotes, commas and brackets", place=place) from None
+        except _RepeatedKeyError as error:
+            cause = f"an object has the key {quoted(error)} twice"
+            raise problem(name, cause, "Rename or remove one", place=f"line {line}") from None
+        except (ValueError, RecursionError):
+            cause = "it holds a number that is too long or lists that are nested too deeply"
+            raise problem(name, cause, "Simplify it", place=f"line {line}") from None
+        previous = start
+        lines.append(line)
+        values.append(value)
+    return lines, values
+
+
+def _records(document: Any, expected: frozenset[str]) -> list[Any]:
+    if not isinstance(document, dict):
+        return document if isinstance(document, list) else [document]
+    parts = list(document.values())
+    lists = [part for part in parts if isinstance(part, list)]
+    is_known = headers.hits(list(document), expected) > 0
+    if len(lists) == 1 and not is_known and (len(parts) == 1 or _holds_objects(lists[0])):
+        return lists[0]
+    if lists == parts and len(set(map(len, lists))) == 1:
+        return [dict(zip(document, row, strict=True)) for row in zip(*lists, strict=True)]
+    # pandas writes {column: {row number: value}} unless told otherwise.
+    if _holds_objects(parts) and all(p.keys() == parts[0].keys() and "".join(p).isdigit() for p in parts):
+        return [{column: cells[row] for column, cells in document.items()} for row in parts[0]]
+    return [document]
+
+
+def _holds_objects(values: list[Any]) -> bool:
+    return bool(values) and all(isinstance(value, dict) for value in values)
+
+
+def _from_records(name: str, values: list[Any], rows: Sequence[int], row_word: str) -> Table:
+    has_objects = any(isinstance(value, dict) for value in values)
+    for row, value in zip(rows, values, strict=True):
+        if isinstance(value, list) or (has_objects and not isinstance(value, dict | None)):
+            remedy = 'Write each record like {"item": "some text"}'
+            raise problem(name, "it is not an object with named fields", remedy, place=f"{row_word} {row}")
+    records = [value or {} for value in values] if has_objects else [{"item": value} for value in values]
+    names = list(dict.fromkeys(key for record in records for key in record))
+    check_shape(name, len(records), len(names))
+    columns = [[_cell(record.get(key)) for record in records] for key in names]
+    return assemble(name, names, columns, rows, row_word=row_word)
+
+
+def _cell(value: Any) -> Any:
+    if type(value) is str:
+        return value
+    return value.text if isinstance(value, _Numeral) else as_cell(value)

@@ -1,0 +1,28 @@
+"""The stated limits, and the choices that forms and commands offer. Light enough to import anywhere."""
+
+FORMATS = ("jsonl", "csv", "xlsx", "parquet")
+ENCODINGS = (
+    "utf-8",
+    "utf-16",
+    "cp1252",
+    "cp1250",
+    "cp1251",
+    "cp1253",
+    "cp1254",
+    "cp1255",
+    "cp1256",
+    "mac-roman",
+    "cp932",
+    "cp949",
+    "gb18030",
+    "big5",
+)
+
+MAX_FILE_BYTES = 200 * 1024**2
+MAX_UNPACKED_BYTES = 1024**3
+MAX_COLUMNS = 16_384
+MAX_CELLS = 100_000_000
+MAX_ITEMS = 1_000_000
+MAX_ITEM_CHARACTERS = 10_000
+MAX_NARRATIVE_CHARACTERS = 100_000
+MAX_ANSWER_BYTES = 64 * 1024
