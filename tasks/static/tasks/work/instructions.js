@@ -1,0 +1,54 @@
+// The instructions panel. It opens by itself for instructions that are new to this person.
+import { byId } from "../dom.js";
+import { fingerprint } from "./memory.js";
+
+export class Instructions {
+  #html = "";
+  #openedItself = false;
+
+  constructor(memory) {
+    this.memory = memory;
+    this.panel = byId("instructions");
+    this.button = byId("instructions-toggle");
+  }
+
+  get isOpen() {
+    return !this.panel.hidden;
+  }
+
+  show(html) {
+    if (html === this.#html) return;
+    this.#html = html;
+    // The server renders this from Markdown with raw HTML off. It is the only markup that the page accepts.
+    byId("instructions-text").innerHTML = html;
+    // Following a link must not take the task away.
+    for (const link of this.panel.querySelectorAll("a")) Object.assign(link, { target: "_blank", rel: "noreferrer" });
+    this.button.hidden = !html;
+    this.#openedItself = Boolean(html) && !this.memory.get(this.#readName);
+    this.#setOpen(this.#openedItself);
+  }
+
+  toggle() {
+    if (!this.#html) return;
+    const hadFocus = this.isOpen && (this.panel.contains(document.activeElement) || document.activeElement === this.button);
+    this.#openedItself = false;
+    this.memory.set(this.#readName, true);
+    this.#setOpen(!this.isOpen);
+    if (this.isOpen) this.panel.focus();
+    else if (hadFocus) byId("task").focus({ preventScroll: true });
+  }
+
+  /** After the first answer the panel makes room, unless the person opened it themselves. */
+  answered() {
+    if (this.#openedItself) this.toggle();
+  }
+
+  get #readName() {
+    return `read:${fingerprint(this.#html)}`;
+  }
+
+  #setOpen(open) {
+    this.panel.hidden = !open;
+    this.button.setAttribute("aria-expanded", open);
+  }
+}

@@ -1,0 +1,58 @@
+// What must outlive a reload. Where the browser blocks storage, it lasts as long as the page.
+
+const DRAFTS_KEPT = 20;
+
+/** A short name for any JSON value (FNV-1a). */
+export function fingerprint(value) {
+  let hash = 0x811c9dc5;
+  for (const character of JSON.stringify(value)) hash = Math.imul(hash ^ character.codePointAt(0), 0x01000193);
+  return (hash >>> 0).toString(36);
+}
+
+export class Memory {
+  #unstored = new Map();
+
+  /** Without a key, nothing is written to the browser's storage. */
+  constructor(key) {
+    this.prefix = key && `goldsmith:${key}:`;
+  }
+
+  get(name) {
+    if (this.#unstored.has(name) || !this.prefix) return this.#unstored.get(name) ?? null;
+    try {
+      return JSON.parse(localStorage.getItem(this.prefix + name));
+    } catch {
+      return null;
+    }
+  }
+
+  /** Null forgets. Returns whether the value will outlive a reload. */
+  set(name, value) {
+    this.#unstored.set(name, value);
+    if (!this.prefix) return false;
+    try {
+      if (value === null) localStorage.removeItem(this.prefix + name);
+      else localStorage.setItem(this.prefix + name, JSON.stringify(value));
+    } catch {
+      return false;
+    }
+    this.#unstored.delete(name);
+    return true;
+  }
+
+  draft(id) {
+    return this.get("drafts")?.find((draft) => draft.id === id);
+  }
+
+  keepDraft(id, value, seconds) {
+    this.set("drafts", [{ id, value, seconds }, ...this.#draftsExcept(id)].slice(0, DRAFTS_KEPT));
+  }
+
+  dropDraft(id) {
+    this.set("drafts", this.#draftsExcept(id));
+  }
+
+  #draftsExcept(id) {
+    return (this.get("drafts") ?? []).filter((draft) => draft.id !== id);
+  }
+}

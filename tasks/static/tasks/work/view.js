@@ -1,0 +1,77 @@
+// Everything that the annotator's page shows around the task itself.
+import { byId, element, setText } from "../dom.js";
+
+const count = (number) => number.toLocaleString("en");
+
+function showText(id, text) {
+  setText(byId(id), text);
+  byId(id).hidden = !text;
+}
+
+function showProgress({ done, left, more }) {
+  const remaining = left ? ` · ${more ? "at least" : "about"} ${count(left)} left` : "";
+  setText(byId("progress-text"), `${count(done)} done${remaining}`);
+  Object.assign(byId("progress"), { max: done + left || 1, value: done });
+}
+
+function showStages(stages, current) {
+  byId("stage").replaceChildren(...stages.map(({ key, title }) => element("option", { value: key }, title)));
+  if (current) byId("stage").value = current;
+  byId("stage-chooser").hidden = stages.length < 2;
+}
+
+function showRest({ title, message, skipped, status }) {
+  setText(byId("rest-title"), title);
+  setText(byId("rest-message"), message);
+  const canReturn = skipped > 0 && (status === "no-work" || status === "waiting");
+  showText("unskip", canReturn ? `Return to ${count(skipped)} skipped ${skipped === 1 ? "task" : "tasks"}` : "");
+  byId("check").hidden = status === "closed";
+}
+
+/** `screen` is the state's own, or the earlier one while `correcting`. */
+export function showState(state, { screen, stage, correcting }) {
+  showProgress(state);
+  showStages(correcting ? [] : state.stages, stage);
+  showText("notice", correcting ? "You are correcting your last answer. Submit to replace it." : (state.notice ?? ""));
+  showText("screen-position", screen?.screens > 1 ? `Part ${screen.screen + 1} of ${screen.screens}` : "");
+  if (!screen) showRest(state);
+  byId("rest").hidden = Boolean(screen);
+  byId("task").hidden = byId("submit").hidden = !screen;
+  byId("skip").hidden = !screen || correcting;
+  byId("cancel").hidden = !correcting;
+  byId("correct").hidden = correcting;
+  byId("correct").disabled = !state.can_correct;
+}
+
+export function setBusy(busy) {
+  byId("work").setAttribute("aria-busy", busy);
+  byId("task").inert = byId("stage-chooser").inert = busy;
+  for (const id of ["submit", "skip", "correct", "cancel", "unskip", "check"]) byId(id).setAttribute("aria-disabled", busy);
+}
+
+/** Gives the keyboard to the task, unless its kind has already put it in a field. */
+export function focusWork() {
+  const area = byId("task").hidden ? byId("rest") : byId("task");
+  if (!area.contains(document.activeElement)) (area.querySelector("[autofocus]") ?? area).focus({ preventScroll: true });
+}
+
+export function showHint(text, { ready = false, urgent = false } = {}) {
+  setText(byId("hint"), text);
+  byId("hint").classList.toggle("urgent", urgent);
+  byId("submit").classList.toggle("primary", ready);
+}
+
+/** The tone is "success" only for what the server has acknowledged. */
+export function showSaveStatus(text, tone = "") {
+  setText(byId("save-status"), text);
+  byId("save-status").className = tone;
+}
+
+/** `remedy` names a button to offer: "retry" or "reload". Empty text clears the problem. */
+export function showProblem(text, remedy = null) {
+  setText(byId("problem-text"), text);
+  byId("problem").hidden = !text;
+  byId("problem").classList.toggle("warning", remedy === "retry");
+  byId("problem").classList.toggle("error", remedy !== "retry");
+  for (const id of ["retry", "reload"]) byId(id).hidden = id !== remedy;
+}
