@@ -63,7 +63,11 @@ export function connectControls(session, instructions) {
   document.addEventListener("keydown", keydown);
   document.addEventListener("pointerup", () => (pointerAt = performance.now()), true);
   document.addEventListener("focusin", printSubmitKey);
-  session.events.addEventListener("submit", ignoreSecondTap);
+  // A kind can submit too, without passing through `run`.
+  session.events.addEventListener("submit", () => {
+    previous = { action: "submit", at: performance.now() };
+    ignoreSecondTap();
+  });
   session.events.addEventListener("change", () => (previous = null));
   session.events.addEventListener("screen", () => (keyPredatesScreen = true));
 }

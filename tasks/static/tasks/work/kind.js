@@ -10,7 +10,14 @@
 //   key(event)      true if it used the key. The annotator's page keeps <, > and ? for itself.
 import { element } from "../dom.js";
 
+const scripts = new Map();
 const stylesheets = new Map();
+
+// import() yields to the browser even for a module that it has, and a key pressed then would be lost.
+function loadScript(url) {
+  if (!scripts.has(url)) scripts.set(url, import(url));
+  return scripts.get(url);
+}
 
 function loadStylesheet(href) {
   if (!stylesheets.has(href)) {
@@ -26,7 +33,7 @@ function loadStylesheet(href) {
 
 /** Replaces the contents of `root`, once the kind's script and stylesheet have both arrived. */
 export async function mountKind(root, { script, stylesheet, shown }, { value = null, changed = () => {}, submit = () => {} } = {}) {
-  const [kind] = await Promise.all([import(script), stylesheet && loadStylesheet(stylesheet)]);
+  const [kind] = await Promise.all([loadScript(script), stylesheet && loadStylesheet(stylesheet)]);
   // A new element each time takes the previous screen's listeners away with it.
   const host = element("div");
   root.replaceChildren(host);

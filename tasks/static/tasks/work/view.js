@@ -9,8 +9,8 @@ function showText(id, text) {
 }
 
 function showProgress({ done, left, more }) {
-  const remaining = left ? ` · ${more ? "at least" : "about"} ${count(left)} left` : "";
-  setText(byId("progress-text"), `${count(done)} done${remaining}`);
+  setText(byId("done"), `${count(done)} done`);
+  showText("left", left ? `${more ? "at least" : "about"} ${count(left)} left` : "");
   Object.assign(byId("progress"), { max: done + left || 1, value: done });
 }
 
