@@ -67,9 +67,9 @@ def score_judgments(
     method = method or ("counts" if len(np.unique(appearances[appearances > 0])) <= 1 else "mean")
     split = split or ("annotators" if known.all() else "answers")
     if method not in METHODS:
-        raise UserError(f"There is no scoring method “{method}”. Choose {' or '.join(METHODS)}.")
+        raise UserError(f"There is no scoring method {method!r}. Choose {' or '.join(METHODS)}.")
     if split not in SPLITS:
-        raise UserError(f"There is no split “{split}”. Choose {' or '.join(SPLITS)}.")
+        raise UserError(f"There is no split {split!r}. Choose {' or '.join(SPLITS)}.")
     if split == "annotators" and len(judgments) and not known.any():
         raise UserError(
             "These judgments do not say who made them, so they cannot be split by annotators. "

@@ -1,0 +1,100 @@
+"""Reading the items that a study will ask about."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from annotation.bestworst.file_columns import (
+    blank,
+    check_item_count,
+    check_item_length,
+    check_plain_text,
+    check_roles,
+    find_columns,
+    rows_warning,
+    set_names,
+    spacing_warnings,
+)
+from tasks.files import Table
+from tasks.files.problems import quoted
+
+ROLES = {
+    "item": ("item", "text"),
+    "set": ("set",),
+    "concept1": ("concept1",),
+    "concept2": ("concept2",),
+    "probability": ("probability",),
+    "score": ("score",),
+}
+HEADERS = tuple(name for names in ROLES.values() for name in names)
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """`frame` has set, item, concept1, concept2, probability, score and extra, by the user's row number.
+
+    Absent text is "" and an absent number NaN. `extra` is a dict of the row's other columns.
+    `columns` gives the header that was used for each role.
+    """
+
+    frame: pd.DataFrame
+    columns: dict[str, str]
+    warnings: list[str]
+
+
+def read_candidates(table: Table, columns: Mapping[str, str] | None = None) -> Candidates:
+    """`columns` maps a role, such as "item", to the user's header for it."""
+    check_roles(columns or {}, ROLES)
+    found = find_columns(table, ROLES, columns or {})
+    warnings = list(table.warnings)
+    if "item" not in found and len(table.frame.columns) == 1:
+        found = {"item": table.frame.columns[0]}
+        warnings.append(
+            f"{table.name}: its only column is taken as the items, and {quoted(found['item'])} as the "
+            'header. If that is an item too, put the line "item" above it.'
+        )
+    elif "item" not in found:
+        found["item"] = table.require(*ROLES["item"])
+    check_plain_text(table, found.values())
+    check_item_length(table, found["item"])
+
+    empty = blank(table.frame[found["item"]])
+    if empty.all():
+        raise table.error("there are no items", column=found["item"], remedy="Give one item in each row.")
+    if empty.any():
+        warnings.append(rows_warning(table, "a row with no item is left out", empty.index[empty].tolist()))
+    cells = table.frame[~empty]
+    frame = pd.DataFrame({"set": _sets(table, cells, found), "item": cells[found["item"]]})
+    repeated = frame.duplicated()
+    if repeated.any():
+        what = "a repeated item is merged into its first row"
+        warnings.append(rows_warning(table, what, frame.index[repeated].tolist()))
+        frame, cells = frame[~repeated].copy(), cells[~repeated]
+    check_item_count(table, len(frame))
+
+    for role in ("concept1", "concept2"):
+        frame[role] = cells[found[role]] if role in found else ""
+    for role in ("probability", "score"):
+        frame[role] = table.numbers(found[role])[frame.index] if role in found else np.nan
+    if len(impossible := frame["probability"][(frame["probability"] < 0) | (frame["probability"] > 1)]):
+        raise table.error(
+            f"{impossible.iloc[0]:g} is not a probability",
+            row=int(impossible.index[0]),
+            column=found["probability"],
+            remedy="Give a number from 0 to 1, or rename the column.",
+        )
+    others = [header for header in cells.columns if header not in found.values()]
+    frame["extra"] = [dict(zip(others, row, strict=True)) for row in cells[others].to_numpy().tolist()]
+    return Candidates(frame, found, warnings + spacing_warnings(frame))
+
+
+def _sets(table: Table, cells: pd.DataFrame, found: Mapping[str, str]) -> pd.Series:
+    if "set" in found and not blank(cells[found["set"]]).all():
+        return set_names(table, cells[found["set"]])
+    if "concept1" in found and "concept2" in found:
+        first, second = (set_names(table, cells[found[role]]) for role in ("concept1", "concept2"))
+        if first.iloc[0] and second.iloc[0]:
+            return first + " / " + second
+    return pd.Series("", index=cells.index)

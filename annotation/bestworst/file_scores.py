@@ -1,0 +1,42 @@
+"""Scores straight from files or a DataFrame, with no study. Each function also returns its warnings."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import pandas as pd
+
+from annotation.aggregation.scaling import Scaling, score_judgments
+from annotation.bestworst.judgment_files import HEADERS, read_judgments
+from tasks.files import Table, read_table
+
+
+def score_files(
+    paths: Iterable[str | Path],
+    *,
+    method: str | None = None,
+    split: str | None = None,
+    seed: int = 0,
+    columns: Mapping[str, str] | None = None,
+    skip_invalid: bool = False,
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> tuple[Scaling, list[str]]:
+    expect = (*HEADERS, *(columns or {}).values())
+    # A file that is named twice, as overlapping wildcards do, must not count twice.
+    files = {Path(path).resolve(): Path(path) for path in paths}
+    tables = [read_table(path, expect=expect, encoding=encoding, sheet=sheet) for path in files.values()]
+    loaded = read_judgments(tables, columns, skip_invalid=skip_invalid)
+    return score_judgments(loaded.judgments, method=method, split=split, seed=seed), loaded.warnings
+
+
+def score_frame(
+    frame: pd.DataFrame,
+    *,
+    method: str | None = None,
+    split: str | None = None,
+    seed: int = 0,
+    columns: Mapping[str, str] | None = None,
+    skip_invalid: bool = False,
+) -> tuple[Scaling, list[str]]:
+    loaded = read_judgments([Table.from_frame(frame)], columns, skip_invalid=skip_invalid)
+    return score_judgments(loaded.judgments, method=method, split=split, seed=seed), loaded.warnings
