@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from tasks import limits
 from tasks.files import headers
 from tasks.files.grid import find_header, from_grid
-from tasks.files.problems import problem
+from tasks.files.problems import empty_file, problem
 from tasks.files.table import Table, assemble
 
 _SEPARATORS = ",;\t|"
@@ -54,6 +54,8 @@ class _Reading:
 
 
 def read_delimited(name: str, text: str, expected: frozenset[str]) -> Table:
+    if not text.strip(f'{_SEPARATORS}" \r\n'):
+        raise empty_file(name)
     first_line, separators = 1, _SEPARATORS
     if declared := _SEPARATOR_LINE.match(text):
         text, first_line, separators = text[declared.end() :], 2, declared[1]
@@ -81,7 +83,7 @@ def read_plain_text(name: str, text: str, expected: frozenset[str]) -> Table:
 
 
 def _best_reading(text: str, separators: str, expected: frozenset[str]) -> _Reading | None:
-    """The separator that shows the most expected names, or else the most regular table; None for one column."""
+    """Prefer the most expected names, then the most regular table. None means one column."""
     readings = []
     for separator in separators:
         rows = _sample(text, separator)

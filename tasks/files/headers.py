@@ -45,9 +45,14 @@ def expected_header(rows: Sequence[Sequence[str]], expected: frozenset[str]) -> 
         count = hits(cells, expected)
         if count < max(best_hits, 1) or len(cells) <= best_width:
             continue
+        below = [len(rows[at]) > 1 for at, _ in top[index + 1 :]]
+        # In a list of texts, "ready, set, score" is no header: no table follows it.
+        if index and len(cells) > 1 and sum(below) <= len(below) / 2:
+            continue
         # One known word may be data, as in a word list that holds "text".
         if count > 1 or (best is None and _are_titles(top[:index], position, len(cells))):
-            best, best_hits, best_width = position, count, len(cells)
+            # Numbers do not add to the width, so that a real header can follow a note like "Set,1".
+            best, best_hits, best_width = position, count, sum(not cell.strip().isdigit() for cell in cells)
     return best
 
 

@@ -24,6 +24,7 @@ _SIGNATURES = (
     (b"PK\x03\x04", ".xlsx", "a workbook, document or zip archive", "Save it as .xlsx, or unpack it"),
     (b"PAR1\x15", ".parquet", "a Parquet file", "End its name with .parquet"),
 )
+_FENCE = re.compile(r"```\w*(?=\r?\n)")
 _WEB_PAGE = re.compile(r"\s*<(!doctype html|\?xml )", re.IGNORECASE)
 _JSON_OBJECTS = re.compile(r'\s*\[?\s*\{\s*"[^"\n]*"\s*:')
 
@@ -52,6 +53,7 @@ def read_table(
         raise problem(
             str(path), f"it cannot be read ({error.strerror})", "Check its path and permissions"
         ) from None
+    text = _without_fence(text)
     _check_text(name, text, suffix)
     if suffix in (".csv", ".tsv"):
         return read_delimited(name, text, expected)
@@ -89,6 +91,13 @@ def _decode(name: str, data: bytes, encoding: str | None) -> str:
     except (LookupError, ValueError):
         remedy = f"Choose from {', '.join(limits.ENCODINGS)}"
         raise problem(name, f"the encoding {quoted(encoding)} is unknown", remedy) from None
+
+
+def _without_fence(text: str) -> str:
+    """Drop the Markdown fence around a pasted table, keeping the line numbers."""
+    if (opening := _FENCE.match(text)) and text.rstrip().endswith("\n```"):
+        return text[opening.end() :].rstrip().removesuffix("```")
+    return text
 
 
 def _check_text(name: str, text: str, suffix: str) -> None:

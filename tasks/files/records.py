@@ -98,8 +98,11 @@ def _from_records(name: str, values: list[Any], rows: Sequence[int], row_word: s
     records = [value or {} for value in values] if has_objects else [{"item": value} for value in values]
     names = list(dict.fromkeys(key for record in records for key in record))
     check_shape(name, len(records), len(names))
-    columns = [[_cell(record.get(key)) for record in records] for key in names]
-    return assemble(name, names, columns, rows, row_word=row_word)
+    try:
+        columns = [[_cell(record.get(key)) for record in records] for key in names]
+        return assemble(name, names, columns, rows, row_word=row_word)
+    except RecursionError:
+        raise problem(name, "its lists are nested too deeply", "Simplify it") from None
 
 
 def _cell(value: Any) -> Any:
