@@ -39,6 +39,8 @@ def plain(value: Any) -> Any:
 
 def as_cell(value: Any) -> Any:
     """Scalars become text; lists and objects stay as they are."""
+    if type(value) is int:
+        return str(value)
     value = plain(value)
     if value is None:
         return ""
@@ -49,7 +51,7 @@ def as_cell(value: Any) -> Any:
 
 def as_column(values: Iterable[Any]) -> list[Any]:
     """A typed column as cells. Whole numbers that became floats to hold a gap lose their ".0"."""
-    column = [plain(value) for value in values]
+    column = [value if type(value) is str else plain(value) for value in values]
     if all(value.is_integer() and abs(value) < 1e16 for value in column if type(value) is float):
         column = [int(value) if type(value) is float else value for value in column]
     return [value if type(value) is str else as_cell(value) for value in column]

@@ -5,6 +5,7 @@ import re
 
 _GROUP = "[ '’\u00a0\u202f{}]"
 _NUMBER = r"[+-]?(?:(?:\d+|[1-9]\d{{0,2}}(?:{group}\d{{3}})+)(?:{mark}\d*)?|{mark}\d+)(?:[eE][+-]?\d+)?"
+_ORDINARY = re.compile(r"-?\d{1,30}(?:\.\d+)?(?:e-\d+)?")
 _OTHER_MARK = {".": ",", ",": "."}
 _PATTERNS = {
     mark: re.compile(_NUMBER.format(group=_GROUP.format(other), mark=re.escape(mark)))
@@ -27,13 +28,12 @@ def read_numbers(texts: list[str]) -> dict[str, float | str]:
 
     "1,234" can be read in two ways, so it follows the column's other values when they all agree.
     """
-    if not any("," in text for text in texts):
-        readings = {text: {".": read_number(text, ".")} for text in texts}
-    else:
-        readings = {text: {mark: read_number(text, mark) for mark in ".,"} for text in texts}
+    if all(map(_ORDINARY.fullmatch, texts)):
+        return {text: float(text) for text in texts}
+    marks = ".," if any("," in text for text in texts) else "."
     possible = {
-        text: {mark: number for mark, number in by_mark.items() if number is not None}
-        for text, by_mark in readings.items()
+        text: {mark: number for mark in marks if (number := read_number(text, mark)) is not None}
+        for text in texts
     }
     certain_marks = {mark for by_mark in possible.values() if len(by_mark) == 1 for mark in by_mark}
     numbers: dict[str, float | str] = {}

@@ -15,6 +15,8 @@ from tasks.files.table import Table, assemble
 class _Numeral(float):
     """A number that remembers its spelling, so that 1.10 can stay "1.10"."""
 
+    __slots__ = ("text",)
+
     def __init__(self, text: str) -> None:
         self.text = text
 
@@ -44,7 +46,8 @@ def read_json(name: str, text: str, expected: frozenset[str], *, by_line: bool) 
 
 
 def _values(name: str, text: str, by_line: bool) -> tuple[list[int], list[Any]]:
-    lines, values = [], []
+    lines: list[int] = []
+    values: list[Any] = []
     line, previous, end = 1, 0, 0
     while found := _VALUE_START.search(text, end):
         start = found.start()

@@ -90,7 +90,8 @@ def _grid(name: str, sheet: Any, last_row: int | None = None) -> tuple[Grid, set
     # Some programs state a wrong size, which would cut the sheet short.
     sheet.reset_dimensions()
     rows: Grid = []
-    formulas, width = set(), 0
+    formulas: set[tuple[int, int]] = set()
+    width = 0
     for cells in sheet.iter_rows(max_row=last_row):
         row = ["" if cell.value is None else _shown(cell) for cell in cells]
         formulas.update((len(rows), at) for at, cell in enumerate(cells) if cell.data_type == "f")

@@ -18,7 +18,7 @@ def test_headers_match_whatever_their_case_and_spacing(read):
         "Input.Text",
         None,
     ]
-    with pytest.raises(UserError, match='no column "pick". Its columns are "Best Item", "ITEM_1"'):
+    with pytest.raises(UserError, match=r'no column "pick"\. Its columns are "Best Item", "ITEM_1"'):
         table.require("pick")
 
 
