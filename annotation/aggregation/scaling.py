@@ -36,7 +36,7 @@ class Scaling:
         table = self.scores[["set", "item", "score", "best", "worst", "appearances", "rank"]]
         if self.method == "counts":
             table = table.astype({"score": "Int64"})
-        columns = {name: table[name].to_numpy(dtype=object, na_value=None).tolist() for name in table}
+        columns = table.astype(object).where(table.notna(), None).to_dict("list")
         columns["set"] = [name or None for name in columns["set"]]
         return {
             "sets": self.sets,

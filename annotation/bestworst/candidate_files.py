@@ -86,7 +86,8 @@ def read_candidates(table: Table, columns: Mapping[str, str] | None = None) -> C
             remedy="Give a number from 0 to 1, or rename the column.",
         )
     others = [header for header in cells.columns if header not in found.values()]
-    frame["extra"] = [dict(zip(others, row, strict=True)) for row in cells[others].to_numpy().tolist()]
+    extra = [dict(zip(others, row, strict=True)) for row in cells[others].to_numpy().tolist()]
+    frame["extra"] = pd.Series(extra, index=frame.index, dtype=object)
     return Candidates(frame, found, warnings + spacing_warnings(frame))
 
 

@@ -50,7 +50,7 @@ def set_names(table: Table, cells: pd.Series) -> pd.Series:
     if empty.any() and not empty.all():
         raise table.error(
             "the cell is empty, but other rows have a value here",
-            row=int(empty.idxmax()),
+            row=empty.idxmax(),
             column=str(cells.name),
             remedy="Fill it in on every row, so that each item belongs to a set.",
         )

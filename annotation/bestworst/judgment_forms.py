@@ -50,7 +50,7 @@ class Marked:
 def read_wide(table: Table, found: Mapping[str, str], skip_invalid: bool) -> Marked:
     frame, rows = table.frame, table.frame.index.to_numpy()
     if (header := table.find(f"item{MAX_TUPLE_SIZE + 1}")) is not None and not blank(frame[header]).all():
-        raise _too_large(table, int(blank(frame[header]).idxmin()), header)
+        raise _too_large(table, rows[blank(frame[header]).argmin()], header)
     headers = [found[role] for role in ITEM_ROLES if role in found]
     for header in headers:
         check_item_length(table, header)

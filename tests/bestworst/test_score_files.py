@@ -37,6 +37,7 @@ def test_word_age_is_reliable_between_annotators(shared_data):
     result, _ = score_files([shared_data("word-age/judgments.csv")], method="mean")
     assert (result.items, result.judgments, result.split) == (1040, 18720, "annotators")
     assert result.reliability.spearman == pytest.approx(0.954, abs=0.001)
+    assert result.reliability.pearson == pytest.approx(0.954, abs=0.001)
     assert "false" in set(result.scores["item"])
 
 
