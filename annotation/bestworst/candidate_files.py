@@ -13,9 +13,9 @@ from annotation.bestworst.file_columns import (
     check_plain_text,
     check_roles,
     find_columns,
+    lookalike_warnings,
     rows_warning,
     set_names,
-    spacing_warnings,
 )
 from tasks.files import Table
 from tasks.files.problems import quoted
@@ -88,7 +88,7 @@ def read_candidates(table: Table, columns: Mapping[str, str] | None = None) -> C
     others = [header for header in cells.columns if header not in found.values()]
     extra = [dict(zip(others, row, strict=True)) for row in cells[others].to_numpy().tolist()]
     frame["extra"] = pd.Series(extra, index=frame.index, dtype=object)
-    return Candidates(frame, found, warnings + spacing_warnings(frame))
+    return Candidates(frame, found, warnings + lookalike_warnings(frame))
 
 
 def _sets(table: Table, cells: pd.DataFrame, found: Mapping[str, str]) -> pd.Series:

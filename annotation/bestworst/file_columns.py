@@ -1,5 +1,6 @@
 """Finding and checking the columns that candidates and judgments files have in common."""
 
+import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import pandas as pd
@@ -76,17 +77,21 @@ def check_item_count(table: Table, count: int) -> None:
         )
 
 
-def spacing_warnings(items: pd.DataFrame) -> list[str]:
-    """Text stays as given, so a stray space makes a second item. Say so, since nobody can see it."""
-    stripped = items["item"].str.strip()
-    if stripped.equals(items["item"]):
-        return []
-    twins = stripped[pd.DataFrame({"set": items["set"], "item": stripped}).duplicated()]
-    if twins.empty:
-        return []
+def as_seen(text: str) -> str:
+    """The text without the differences that nobody can see: spacing, and how an accent is encoded."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def lookalike_warnings(items: pd.DataFrame) -> list[str]:
+    """Text stays as given, so an unseen difference makes a second item or set. Say so."""
+    sets = items["set"].drop_duplicates()
+    seen = pd.DataFrame({"set": items["set"], "item": items["item"].map(as_seen)})
+    twins = {"sets": sets[sets.map(as_seen).duplicated()], "items": items["item"][seen.duplicated()]}
     return [
-        f"Some items differ only by spaces at either end, such as {quoted(twins.iloc[0])}. "
-        "They count as different items; remove the spaces if they are the same."
+        f"Some {kind} differ only by spaces or by how an accent is encoded, such as {quoted(texts.iloc[0])}. "
+        f"They count as different {kind}; write them alike if they are the same."
+        for kind, texts in twins.items()
+        if len(texts)
     ]
 
 

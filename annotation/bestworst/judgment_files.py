@@ -12,8 +12,8 @@ from annotation.bestworst.file_columns import (
     check_plain_text,
     check_roles,
     find_columns,
+    lookalike_warnings,
     rows_warning,
-    spacing_warnings,
 )
 from annotation.bestworst.judgment_forms import ITEM_ROLES, Marked, read_long, read_wide
 from tasks.errors import UserError
@@ -81,7 +81,7 @@ def read_judgments(
             f"The annotator is missing from {unnamed:,} of {len(judgments):,} judgments. They count in the "
             "scores, but a split by annotators leaves them out."
         )
-    return LoadedJudgments(judgments, used, warnings + spacing_warnings(judgments.items))
+    return LoadedJudgments(judgments, used, warnings + lookalike_warnings(judgments.items))
 
 
 def _read_one(table: Table, columns: Mapping[str, str], skip_invalid: bool) -> tuple[Marked, dict[str, str]]:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from annotation.aggregation.judgments import NONE
-from annotation.bestworst.file_columns import blank, check_item_length, set_names
+from annotation.bestworst.file_columns import as_seen, blank, check_item_length, set_names
 from tasks.errors import UserError
 from tasks.files import Table
 from tasks.files.problems import quoted
@@ -87,7 +87,7 @@ def _match(marked: np.ndarray, tuples: np.ndarray, texts: pd.Index) -> np.ndarra
     """The item that each pick names, or -1. A pick typed with other case or spacing must fit just one."""
     picks = np.where((tuples == marked[:, None]).any(axis=1), marked, NONE)
     if (unsure := picks != marked).any():
-        loose = np.r_[pd.factorize(texts.str.strip().str.casefold())[0], NONE]
+        loose = np.r_[pd.factorize(texts.map(as_seen).str.casefold())[0], NONE]
         fits = loose[tuples[unsure]] == loose[marked[unsure], None]
         highest = np.where(fits, tuples[unsure], NONE).max(axis=1)
         lowest = np.where(fits, tuples[unsure], len(texts)).min(axis=1)
@@ -127,7 +127,8 @@ def read_long(table: Table, found: Mapping[str, str], skip_invalid: bool) -> Mar
         remedy = "Keep one, or tell separate answers apart with an annotator column or their own tuple names"
         check(again, f"tuple {{cell}} has a second {end} pick", "tuple", remedy)
         missing = ((picked == NONE) & (sizes > 1))[judgment]
-        check(missing, f"tuple {{cell}} has no {end} pick", "tuple", f"Mark one of its items as {end}")
+        remedy = f"Mark one item as {end}, check that its rows have the very same tuple, set and annotator"
+        check(missing, f"tuple {{cell}} has no {end} pick", "tuple", remedy)
     if (beyond := (place >= MAX_TUPLE_SIZE) & ~faults.invalid[judgment]).any():
         raise _too_large(table, int(rows[beyond][0]), found["tuple"])
 

@@ -58,10 +58,18 @@ def test_a_chosen_column_wins_over_a_usual_name(table):
     assert read.frame[["item", "extra"]].to_numpy().tolist() == [["cat", {"item": "1"}]]
 
 
-def test_items_that_differ_by_a_stray_space_are_kept_and_pointed_out(table):
-    read = read_candidates(table('item\ncat\n"cat "\n'))
-    assert read.frame["item"].tolist() == ["cat", "cat "]
-    assert "differ only by spaces" in read.warnings[0]
+@pytest.mark.parametrize("twin", ["café noir ", "café\xa0noir", "cafe\u0301 noir"])
+def test_texts_that_only_look_alike_are_kept_and_pointed_out(table, twin):
+    read = read_candidates(table(f"item\ncafé noir\n{twin}\n"))
+    assert read.frame["item"].tolist() == ["café noir", twin]
+    assert "items differ only by spaces" in read.warnings[0]
+    loaded = read_judgments([table(f"{WIDE}café noir,b,c,{twin},b\n{twin},b,c,b,c\n")])
+    assert spelled(loaded)[0][1] == "café noir"
+    assert "items differ only by spaces" in loaded.warnings[0]
+
+
+def test_sets_that_only_look_alike_are_pointed_out(table):
+    assert "sets differ only" in read_candidates(table("set,item\na b,x\na  b,y\n")).warnings[0]
 
 
 def test_balkans_candidates(shared_data):
