@@ -10,7 +10,9 @@ from goldsmith.secret import stored_secret
 
 env = environ.Env()
 
-GOLDSMITH_HOME = Path(env.str("GOLDSMITH_HOME", "") or platformdirs.user_data_dir("goldsmith")).expanduser().absolute()
+GOLDSMITH_HOME = (
+    Path(env.str("GOLDSMITH_HOME", "") or platformdirs.user_data_dir("goldsmith")).expanduser().absolute()
+)
 # Where other people reach this server. `serve` fills it in from its options.
 PUBLIC_URL = env.str("GOLDSMITH_PUBLIC_URL", "").rstrip("/")
 

@@ -1,0 +1,112 @@
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models import Q
+
+from tasks.models import Answer, Stage, Study, Task
+
+LARGEST_TUPLE = 8
+MOST_TUPLES = 4_000_000
+
+
+class Design(models.Model):
+    """How a study's candidates are grouped into tuples, and what is asked. Launching fills in what is empty."""
+
+    class Method(models.TextChoices):
+        PARTITION = "partition"
+        BALANCED = "balanced"
+
+    stage = models.OneToOneField(Stage, models.CASCADE, primary_key=True, related_name="design")
+    method = models.CharField(max_length=10, choices=Method, blank=True)
+    tuple_size = models.PositiveSmallIntegerField(
+        null=True, blank=True, validators=[MinValueValidator(2), MaxValueValidator(LARGEST_TUPLE)]
+    )
+    tuple_count = models.PositiveIntegerField(
+        null=True, blank=True, validators=[MinValueValidator(1), MaxValueValidator(MOST_TUPLES)]
+    )
+    question = models.CharField(max_length=300, default="Which is best, and which is worst?")
+    best_label = models.CharField(max_length=40, default="Best")
+    worst_label = models.CharField(max_length=40, default="Worst")
+
+
+class CandidateSet(models.Model):
+    """Candidates that are compared with each other. One flat list is the set with an empty name."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="candidate_sets", db_index=False)
+    name = models.TextField(blank=True)
+    digest = models.BigIntegerField(help_text="Stands in for the name, which can be too long for an index.")
+    task = models.OneToOneField(Task, models.SET_NULL, null=True, related_name="candidate_set")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "digest"], name="set_once")]
+
+
+class Candidate(models.Model):
+    set = models.ForeignKey(CandidateSet, models.CASCADE, related_name="candidates", db_index=False)
+    text = models.TextField()
+    digest = models.BigIntegerField(help_text="Stands in for the text, which can be too long for an index.")
+    concept1 = models.TextField(blank=True)
+    concept2 = models.TextField(blank=True)
+    probability = models.FloatField(null=True)
+    given_score = models.FloatField(null=True, help_text="A score that came in the file, not one of ours.")
+    extra = models.JSONField(default=dict, help_text="The file's other columns, carried through to exports.")
+    asked = models.BooleanField(default=True, help_text="False if it is known only from loaded judgments.")
+    round = models.PositiveIntegerField(null=True, help_text="The round in which it joined the design.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["set", "digest"], name="candidate_once")]
+
+
+class Round(models.Model):
+    """Tuples that were designed together. They follow from the seed, so an interrupted round can be completed."""
+
+    design = models.ForeignKey(Design, models.CASCADE, related_name="rounds")
+    number = models.PositiveIntegerField()
+    tuples_made = models.PositiveIntegerField(default=0)
+    complete = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["design", "number"], name="round_once")]
+
+
+class Tuple(models.Model):
+    """Candidates that are shown together. In a balanced design each tuple is a task."""
+
+    set = models.ForeignKey(CandidateSet, models.CASCADE, related_name="tuples")
+    task = models.OneToOneField(Task, models.CASCADE, null=True, related_name="tuple")
+
+
+class Place(models.Model):
+    """One candidate in one tuple."""
+
+    tuple = models.ForeignKey(Tuple, models.CASCADE, related_name="places", db_index=False)
+    position = models.PositiveSmallIntegerField()
+    candidate = models.ForeignKey(Candidate, models.CASCADE, related_name="places")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["tuple", "position"], name="place_once"),
+            models.CheckConstraint(condition=Q(position__lt=LARGEST_TUPLE), name="tuple_not_too_large"),
+        ]
+
+
+class Judgment(models.Model):
+    """The best and the worst of a tuple, as positions in it."""
+
+    answer = models.OneToOneField(Answer, models.CASCADE, primary_key=True, related_name="judgment")
+    tuple = models.ForeignKey(Tuple, models.CASCADE, related_name="judgments")
+    best = models.PositiveSmallIntegerField()
+    worst = models.PositiveSmallIntegerField()
+    order = models.CharField(max_length=LARGEST_TUPLE, help_text='The positions as shown, top first: "2031".')
+    fingerprint = models.BigIntegerField(null=True, help_text="Tells a loaded judgment from one that is new.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["fingerprint"], condition=Q(fingerprint__isnull=False), name="loaded_judgment_once"
+            ),
+            models.CheckConstraint(
+                condition=Q(best__lt=LARGEST_TUPLE, worst__lt=LARGEST_TUPLE)
+                & (Q(fingerprint__isnull=False) | ~Q(best=models.F("worst"))),
+                name="picks_are_valid",
+            ),
+        ]

@@ -1,0 +1,20 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+
+JOB_MODULES = [
+    "tasks.loading",
+    "tasks.queue.exclusions",
+    "tasks.queue.sizing",
+    "tasks.schedule",
+    "tasks.simulation",
+    "tasks.studies",
+]
+
+
+class TasksConfig(AppConfig):
+    name = "tasks"
+
+    def ready(self) -> None:
+        for module in JOB_MODULES:
+            import_module(module)

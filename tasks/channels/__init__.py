@@ -1,0 +1,6 @@
+from tasks.channels.base import Channel
+from tasks.channels.local import LocalChannel
+
+CHANNELS: dict[str, Channel] = {
+    "local": LocalChannel(),
+}

@@ -1,0 +1,137 @@
+"""Background jobs. Each is a row, claimed by a conditional update, and safe to run again."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import Any, TypeVar
+
+from celery import shared_task
+from django.db import DatabaseError, connection, transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from tasks.errors import UserError
+from tasks.models import Job, Study
+from tasks.seams import Progress
+
+log = logging.getLogger(__name__)
+
+# Takes a Progress and the job's arguments, and says what it did.
+Handler = TypeVar("Handler", bound=Callable[..., str])
+
+MOST_ATTEMPTS = 6
+SECONDS_BETWEEN_SIGNS_OF_LIFE = 1
+TAKEN_FOR_DEAD_AFTER = timedelta(seconds=30)
+
+_handlers: dict[str, Callable[..., str]] = {}
+
+
+def handler(function: Handler) -> Handler:
+    """Let jobs run this function. Rows store its name, so it keeps that name, and its module loads at start-up."""
+    _handlers[function.__name__] = function
+    return function
+
+
+def enqueue(function: Callable[..., str], title: str, study: Study | None, **arguments: Any) -> Job:
+    job = Job.objects.create(name=function.__name__, title=title[:300], study=study, arguments=arguments)
+    _send_on_commit(job.id)
+    return job
+
+
+def retry(job: Job) -> None:
+    failed = Job.objects.filter(id=job.id, state=Job.State.FAILED)
+    failed.update(state=Job.State.WAITING, attempts=0, due_at=timezone.now(), ended_at=None, message="")
+    _send_on_commit(job.id)
+
+
+def _send_on_commit(job_id: int) -> None:
+    # If the broker is down, the row waits for send_due_jobs.
+    transaction.on_commit(lambda: run_job.apply_async([job_id], retry=False), robust=True)
+
+
+@shared_task(name="send_due_jobs")
+def send_due_jobs() -> None:
+    for job_id in Job.objects.filter(due_at__lte=timezone.now()).values_list("id", flat=True)[:100]:
+        run_job.apply_async([job_id], retry=False, expires=60)
+
+
+@shared_task(name="run_job")
+def run_job(job_id: int) -> None:
+    _run_if_due(job_id, lambda share: None)
+
+
+def wait_for(job: Job, watch: Progress = lambda share: None) -> str:
+    """See a job to its end, running it here unless a worker has it, so that commands need no server."""
+    while True:
+        _run_if_due(job.id, watch)
+        job.refresh_from_db()
+        if job.state == Job.State.FAILED:
+            raise UserError(job.message)
+        if job.state == Job.State.DONE:
+            return job.message
+        watch(job.share_done or 0)
+        time.sleep(0.2)
+
+
+def _run_if_due(job_id: int, watch: Progress) -> None:
+    now = timezone.now()
+    job = Job.objects.filter(id=job_id, due_at__lte=now).first()
+    if job is None or not Job.objects.filter(id=job_id, due_at__lte=now, attempts=job.attempts).update(
+        state=Job.State.RUNNING, attempts=F("attempts") + 1, due_at=now + TAKEN_FOR_DEAD_AFTER
+    ):
+        return
+    attempt = job.attempts + 1
+    # A worker that was taken for dead, and wakes, must not overwrite its successor's outcome.
+    mine = Job.objects.filter(id=job_id, attempts=attempt, state=Job.State.RUNNING)
+    if attempt > MOST_ATTEMPTS:
+        _end(mine, Job.State.FAILED, "It was interrupted too many times. The machine may be short of memory.")
+        return
+    try:
+        with _signs_of_life(mine, watch) as progress:
+            message = _handlers[job.name](progress, **job.arguments)
+    except UserError as error:
+        _end(mine, Job.State.FAILED, str(error))
+    except Exception as error:
+        log.exception("Job %s (%s) failed on attempt %s", job_id, job.name, attempt)
+        message = f"It failed with {type(error).__name__}. The log has the details."
+        if attempt == MOST_ATTEMPTS:
+            _end(mine, Job.State.FAILED, message)
+        else:
+            due_at = timezone.now() + timedelta(seconds=2 ** (attempt - 1))
+            mine.update(state=Job.State.WAITING, due_at=due_at, message=message)
+    else:
+        _end(mine, Job.State.DONE, message)
+
+
+def _end(job: QuerySet[Job], state: str, message: str) -> None:
+    job.update(state=state, message=message, due_at=None, ended_at=timezone.now())
+
+
+@contextmanager
+def _signs_of_life(job: QuerySet[Job], watch: Progress) -> Iterator[Progress]:
+    """Keep the job ours and publish its progress, from a thread, since one step may take minutes."""
+    share_done: float | None = None
+    ended = threading.Event()
+
+    def progress(share: float) -> None:
+        nonlocal share_done
+        share_done = share
+        watch(share)
+
+    def beat() -> None:
+        while not ended.wait(SECONDS_BETWEEN_SIGNS_OF_LIFE):
+            try:
+                job.update(due_at=timezone.now() + TAKEN_FOR_DEAD_AFTER, share_done=share_done)
+            except DatabaseError:
+                log.warning("A running job could not reach the database")
+                connection.close()
+        connection.close()
+
+    threading.Thread(target=beat, daemon=True).start()
+    try:
+        yield progress
+    finally:
+        ended.set()

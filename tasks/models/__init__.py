@@ -1,0 +1,21 @@
+from tasks.models.batches import Batch
+from tasks.models.jobs import Job
+from tasks.models.people import Invitation, Member, Person, Role
+from tasks.models.queue import Answer, Assignment, Cursor, Exclusion, Task
+from tasks.models.studies import Stage, Study
+
+__all__ = [
+    "Answer",
+    "Assignment",
+    "Batch",
+    "Cursor",
+    "Exclusion",
+    "Invitation",
+    "Job",
+    "Member",
+    "Person",
+    "Role",
+    "Stage",
+    "Study",
+    "Task",
+]

@@ -1,0 +1,110 @@
+import secrets
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models
+from django.db.models import Q
+from django.db.models.functions import Lower
+
+from tasks.models.studies import Study
+
+
+class PersonManager(BaseUserManager["Person"]):
+    def get_by_natural_key(self, username: str | None) -> "Person":
+        return self.get(username__iexact=username)
+
+
+class Person(AbstractBaseUser):
+    """An account. What it may do in a study is up to its Member there."""
+
+    username = models.CharField("name", max_length=80, unique=True)
+    # The owner is whoever runs the server, and manages the studies made on its command line.
+    is_owner = models.BooleanField(default=False)
+
+    USERNAME_FIELD = "username"
+    objects = PersonManager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                Lower("username"),
+                name="name_once",
+                violation_error_message="Someone here has that name already.",
+            ),
+            models.UniqueConstraint(fields=["is_owner"], condition=Q(is_owner=True), name="one_owner"),
+        ]
+
+    @property
+    def may_create_studies(self) -> bool:
+        return self.is_owner or self.memberships.filter(role=Role.MANAGER).exists()
+
+
+class Role(models.TextChoices):
+    MANAGER = "manager"
+    ANNOTATOR = "annotator"
+    RESEARCHER = "researcher"
+
+
+class Member(models.Model):
+    """Someone in a study: a colleague with an account, a simulated annotator, or one named in a loaded file."""
+
+    class Source(models.TextChoices):
+        ACCOUNT = "account"
+        SIMULATED = "simulated"
+        LOADED = "loaded"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="members")
+    number = models.PositiveIntegerField()
+    source = models.CharField(max_length=20, default=Source.ACCOUNT)
+    person = models.ForeignKey(Person, models.PROTECT, null=True, related_name="memberships")
+    label = models.TextField(blank=True, help_text="The name of a member who has no account.")
+    role = models.CharField(max_length=12, choices=Role, default=Role.ANNOTATOR)
+    paused = models.BooleanField(default=False)
+    screens_answered = models.PositiveIntegerField(default=0)
+    last_answer = models.ForeignKey("Answer", models.SET_NULL, null=True, related_name="+")
+    joined_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(fields=["study", "number"], name="member_number_once"),
+            models.UniqueConstraint(fields=["study", "person"], name="member_person_once"),
+            models.UniqueConstraint(
+                fields=["study", "source", "label"], condition=Q(person=None), name="member_label_once"
+            ),
+        ]
+
+    @property
+    def name(self) -> str:
+        return self.person.username if self.person else self.label
+
+    @property
+    def simulated(self) -> bool:
+        return self.source == self.Source.SIMULATED
+
+    @property
+    def pseudonym(self) -> str:
+        """The only name that exports use."""
+        return f"{'simulated' if self.simulated else 'annotator'}-{self.number}"
+
+    def lock(self) -> None:
+        """Make this member's other requests wait until this transaction ends."""
+        fresh = Member.objects.select_for_update(no_key=True)
+        self.refresh_from_db(
+            from_queryset=fresh, fields=["role", "paused", "screens_answered", "last_answer"]
+        )
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(18)
+
+
+class Invitation(models.Model):
+    """A link by which any number of people join a study in one role, until it is withdrawn."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="invitations")
+    role = models.CharField(max_length=12, choices=Role)
+    token = models.CharField(max_length=40, unique=True, default=new_token)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "role"], name="one_invitation_a_role")]

@@ -1,0 +1,65 @@
+from typing import TYPE_CHECKING
+
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.urls import reverse
+
+from tasks import registry
+
+if TYPE_CHECKING:
+    from tasks.seams import StudyType, TaskKind
+
+MOST_ANSWERS_WANTED = 1000
+
+
+class Study(models.Model):
+    """One dataset in the making."""
+
+    class State(models.TextChoices):
+        DRAFT = "draft"
+        RUNNING = "running"
+        PAUSED = "paused"
+        CLOSED = "closed"
+
+    name = models.SlugField(max_length=60, unique=True)
+    title = models.CharField(max_length=200)
+    type = models.CharField(max_length=40)
+    seed = models.PositiveIntegerField()
+    state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def get_absolute_url(self) -> str:
+        return reverse("study", args=[self.name])
+
+    @property
+    def study_type(self) -> "StudyType":
+        return registry.study_types[self.type]
+
+    def lock(self) -> None:
+        """Keep other changes to the study waiting until this transaction ends, and read it afresh."""
+        self.refresh_from_db(from_queryset=Study.objects.select_for_update(no_key=True))
+
+
+class Stage(models.Model):
+    """One step of a study: a kind of task, its instructions and the answers wanted for each task."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="stages")
+    key = models.SlugField(max_length=40)
+    position = models.PositiveSmallIntegerField(default=0)
+    title = models.CharField(max_length=100)
+    kind = models.CharField(max_length=40)
+    instructions = models.TextField(blank=True, max_length=50_000)
+    answers_wanted = models.PositiveSmallIntegerField(
+        default=3, validators=[MinValueValidator(1), MaxValueValidator(MOST_ANSWERS_WANTED)]
+    )
+    lease_minutes = models.PositiveSmallIntegerField(default=30, validators=[MinValueValidator(1)])
+    offered_to_members = models.BooleanField(default=False)
+    last_ticket = models.BigIntegerField(default=0)
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [models.UniqueConstraint(fields=["study", "key"], name="stage_key_once")]
+
+    @property
+    def task_kind(self) -> "TaskKind":
+        return registry.task_kinds[self.kind]

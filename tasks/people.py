@@ -1,0 +1,64 @@
+"""Who is in a study, and in what role."""
+
+from collections.abc import Iterable
+
+from django.db import transaction
+from django.db.models import Max
+
+from tasks.errors import UserError
+from tasks.models import Member, Person, Role, Study
+
+
+def owner() -> Person:
+    """The account of whoever runs this Goldsmith, made on first use. It has no password until they choose one."""
+    person, _ = Person.objects.get_or_create(is_owner=True, defaults={"username": "Manager", "password": "!"})
+    return person
+
+
+@transaction.atomic
+def join(study: Study, person: Person, role: str) -> Member:
+    """Someone who is a member already keeps their role."""
+    study.lock()
+    member = study.members.filter(person=person).first()
+    return member or Member.objects.create(study=study, person=person, role=role, number=_next_number(study))
+
+
+@transaction.atomic
+def members_without_accounts(study: Study, source: str, labels: Iterable[str]) -> dict[str, Member]:
+    """The members of this source by label, with those in `labels` added if they are new."""
+    study.lock()
+    members = {member.label: member for member in study.members.filter(source=source)}
+    new = [label for label in dict.fromkeys(labels) if label not in members]
+    added = Member.objects.bulk_create(
+        Member(study=study, source=source, label=label, number=number)
+        for number, label in enumerate(new, _next_number(study))
+    )
+    return members | {member.label: member for member in added}
+
+
+def _next_number(study: Study) -> int:
+    return (study.members.aggregate(last=Max("number"))["last"] or 0) + 1
+
+
+@transaction.atomic
+def set_role(member: Member, role: str) -> None:
+    member.study.lock()
+    if role not in Role.values or member.person is None:
+        raise UserError("Only people with accounts have roles: manager, annotator or researcher.")
+    if (
+        role != Role.MANAGER
+        and not member.study.members.filter(role=Role.MANAGER).exclude(id=member.id).exists()
+    ):
+        raise UserError("A study needs a manager. Make someone else one first.")
+    member.role = role
+    member.save(update_fields=["role"])
+
+
+@transaction.atomic
+def set_paused(member: Member, paused: bool) -> None:
+    """A paused member can finish what they hold, and gets nothing new."""
+    member.lock()
+    if not paused and member.exclusions.filter(undone_at=None).exists():
+        raise UserError(f"The answers of {member.name} are excluded. Undo that to give them work again.")
+    member.paused = paused
+    member.save(update_fields=["paused"])

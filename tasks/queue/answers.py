@@ -1,0 +1,111 @@
+"""Storing answers and corrections. Repeating a request stores nothing twice."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from tasks.errors import UserError
+from tasks.models import Answer, Assignment, Member, Study
+from tasks.queue.exclusions import record_exclusion
+from tasks.queue.slots import lease_end, lock_task, settle
+from tasks.seams import Json
+
+State = Assignment.State
+
+
+class Refused(UserError):
+    """A well-formed answer that cannot be stored, now or later."""
+
+
+@transaction.atomic
+def submit(
+    member: Member, assignment_id: int, screen: int, given: Json, *, seconds: float | None = None
+) -> Answer:
+    """Store one screen. A late answer is welcome: it takes a free slot, or is kept as a spare."""
+    assignment = _lock(member, assignment_id)
+    task, kind = assignment.task, assignment.task.stage.task_kind
+    if not 0 <= screen < task.screens or screen > assignment.screens_done:
+        raise Refused("This screen was not the next one in its task, so the answer was not saved.")
+    value = kind.validate(kind.show(assignment, screen), given)
+    if screen < assignment.screens_done:
+        for earlier in assignment.answers.filter(screen=screen):
+            if kind.recall(earlier) == value:
+                return earlier
+        raise Refused(
+            "You answered this differently in another window. That answer was kept, and this one was not."
+        )
+
+    answer = _store(member, assignment, screen, value, seconds)
+    assignment.screens_done += 1
+    if assignment.screens_done == task.screens:
+        assignment.state, assignment.completed_at, assignment.lease_until = (
+            State.COMPLETE,
+            timezone.now(),
+            None,
+        )
+    elif assignment.state == State.HELD:
+        assignment.lease_until = lease_end(task.stage)
+    else:
+        assignment.state = State.LAPSED
+    assignment.save(update_fields=["screens_done", "state", "completed_at", "lease_until"])
+    if assignment.state == State.COMPLETE:
+        if task.stage.study.state == Study.State.CLOSED:
+            # A closed study's figures may be in print already, so they change only if a manager says so.
+            record_exclusion(assignment, "Arrived after the study was closed.")
+        settle(task)
+    elif assignment.state == State.LAPSED and not assignment.excluded:
+        settle(task, newcomer=assignment)
+    member.screens_answered += 1
+    member.save(update_fields=["screens_answered", "last_answer"])
+    return answer
+
+
+def correctable(member: Member) -> Answer:
+    """The member's latest answer."""
+    if member.study.state == Study.State.CLOSED:
+        raise Refused("The study is closed, so answers can no longer be corrected.")
+    if member.last_answer is None:
+        raise Refused("There is no answer to correct yet.")
+    return member.last_answer
+
+
+@transaction.atomic
+def correct(member: Member, answer_id: int, given: Json) -> Answer:
+    """Replace the member's latest answer, and keep the one that it replaces."""
+    old = Answer.objects.filter(id=answer_id, assignment__member=member).first()
+    if old is None:
+        raise Refused("That answer is not one of yours.")
+    assignment = _lock(member, old.assignment_id)
+    kind = assignment.task.stage.task_kind
+    value = kind.validate(kind.show(assignment, old.screen), given)
+    current = assignment.answers.get(screen=old.screen, replaced_at=None)
+    if kind.recall(current) == value:
+        return current
+    if correctable(member) != old:
+        raise Refused("Only your latest answer can be corrected, so this change was not saved.")
+
+    current.replaced_at = timezone.now()
+    current.save(update_fields=["replaced_at"])
+    answer = _store(member, assignment, old.screen, value, old.seconds)
+    member.save(update_fields=["last_answer"])
+    settle(assignment.task, revised=True)
+    return answer
+
+
+def _lock(member: Member, assignment_id: int) -> Assignment:
+    member.lock()
+    own = Assignment.objects.filter(id=assignment_id, member=member)
+    task_id = own.values_list("task_id", flat=True).first()
+    if task_id is None:
+        raise Refused("This task was not given to you, so the answer was not saved.")
+    task = lock_task(task_id)
+    assignment = own.get()
+    assignment.task, assignment.member = task, member
+    member.study = task.stage.study
+    return assignment
+
+
+def _store(member: Member, assignment: Assignment, screen: int, value: Json, seconds: float | None) -> Answer:
+    answer = Answer.objects.create(assignment=assignment, screen=screen, seconds=seconds)
+    assignment.task.stage.task_kind.store(answer, value)
+    member.last_answer = answer
+    return answer

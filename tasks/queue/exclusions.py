@@ -1,0 +1,79 @@
+"""Leaving answers out of the gold, and bringing them back."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from tasks import jobs
+from tasks.bulk import chunks, insert
+from tasks.errors import UserError
+from tasks.models import Assignment, Exclusion, Job, Member, Person
+from tasks.queue.slots import lock_task, release, settle
+from tasks.seams import Progress
+
+
+@transaction.atomic
+def exclude_member(member: Member, reason: str, *, actor: Person | None) -> Job:
+    """Exclude all of a member's work and give them no more. The job frees their slots."""
+    member.lock()
+    if member.exclusions.filter(undone_at=None).exists():
+        raise UserError(f"The answers of {member.name} are excluded already.")
+    exclusion = Exclusion.objects.create(
+        study=member.study, member=member, reason=_required(reason), made_by=actor
+    )
+    assignment_ids = list(member.assignments.values_list("id", flat=True))
+    insert(Exclusion.assignments.through, {"assignment_id": assignment_ids}, exclusion_id=exclusion.id)
+    member.paused = True
+    member.save(update_fields=["paused"])
+    return jobs.enqueue(apply_exclusion, f"Excluding {member.name}", member.study, exclusion_id=exclusion.id)
+
+
+@transaction.atomic
+def exclude_assignment(assignment: Assignment, reason: str, *, actor: Person | None) -> Exclusion:
+    task = lock_task(assignment.task_id)
+    assignment.refresh_from_db()
+    exclusion = record_exclusion(assignment, _required(reason), actor)
+    settle(task, revised=True)
+    return exclusion
+
+
+def record_exclusion(assignment: Assignment, reason: str, actor: Person | None = None) -> Exclusion:
+    """Exclude one assignment of a locked task. The caller settles the task."""
+    exclusion = Exclusion.objects.create(study=assignment.task.stage.study, reason=reason, made_by=actor)
+    exclusion.assignments.add(assignment)
+    assignment.excluded = True
+    release(assignment)
+    return exclusion
+
+
+@transaction.atomic
+def undo_exclusion(exclusion: Exclusion, *, actor: Person | None) -> Job:
+    """Restored answers take a free slot, or stay spare."""
+    standing = Exclusion.objects.filter(id=exclusion.id, undone_at=None)
+    if standing.update(undone_at=timezone.now(), undone_by=actor):
+        Member.objects.filter(exclusions=exclusion).update(paused=False)
+    return jobs.enqueue(apply_exclusion, "Restoring answers", exclusion.study, exclusion_id=exclusion.id)
+
+
+@jobs.handler
+def apply_exclusion(progress: Progress, exclusion_id: int) -> str:
+    covered = list(
+        Assignment.objects.filter(exclusions=exclusion_id).order_by("task_id").values_list("id", "task_id")
+    )
+    for index, chunk in enumerate(chunks(covered, 25)):
+        with transaction.atomic():
+            for assignment_id, task_id in chunk:
+                task = lock_task(task_id)
+                assignment = Assignment.objects.get(id=assignment_id)
+                excluded = assignment.exclusions.filter(undone_at=None).exists()
+                if excluded != assignment.excluded:
+                    assignment.excluded = excluded
+                    release(assignment)
+                    settle(task, revised=True)
+        progress(index * 25 / len(covered))
+    return "The figures are up to date."
+
+
+def _required(reason: str) -> str:
+    if not reason.strip():
+        raise UserError("Give a reason for the exclusion. The datasheet reports it.")
+    return reason.strip()

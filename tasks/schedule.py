@@ -1,0 +1,14 @@
+"""What Celery beat runs, and how often."""
+
+from celery import shared_task
+
+from tasks.jobs import send_due_jobs
+from tasks.queue.slots import free_lapsed_leases
+
+
+@shared_task(name="sweep_leases")
+def sweep_leases() -> None:
+    free_lapsed_leases()
+
+
+SECONDS_BETWEEN = {send_due_jobs.name: 2, sweep_leases.name: 20}

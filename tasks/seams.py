@@ -1,0 +1,114 @@
+"""What a study type and a task kind give the queue, which itself knows nothing of content."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from random import Random
+from typing import Any, Protocol
+
+from django.db.models import Q
+
+from tasks.models import Answer, Assignment, Member, Stage, Study, Task
+
+Json = dict[str, Any]
+# Called now and then with the share of the work that is done, from 0 to 1.
+Progress = Callable[[float], None]
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    columns: Mapping[str, str] = field(default_factory=dict)
+    encoding: str | None = None
+    sheet: str | None = None
+    skip_invalid: bool = False
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A file that was read and found valid. Nothing is stored until `store` is called."""
+
+    summary: str
+    columns: Mapping[str, str]
+    headers: Sequence[str]
+    first_rows: Sequence[Sequence[str]]
+    warnings: Sequence[str]
+    # Writes in short transactions, adds only what is not there yet, and says what it added.
+    store: Callable[[Progress], str]
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """The whole work of one stage, done or not."""
+
+    stage: Stage
+    tasks: int
+    answers: int
+    seconds: float
+
+
+class StudyType(Protocol):
+    name: str
+    title: str
+    summary: str
+    # For the upload page: what to bring, the headers that are known, and the roles that a column can be given.
+    upload_help: str
+    headers: Sequence[str]
+    column_roles: Sequence[str]
+
+    def set_up(self, study: Study) -> None:
+        """Make a new study's stages."""
+
+    def read(self, study: Study, path: Path, options: ReadOptions) -> Reading:
+        """Validate a whole file against the study, or raise UserError."""
+
+    def contents(self, study: Study) -> str:
+        """What has been loaded, such as "300 candidates", or "" for nothing."""
+
+    def estimate(self, study: Study) -> list[Estimate]: ...
+
+    def obstacles(self, study: Study) -> list[str]:
+        """Why the study cannot be launched yet, each with its remedy."""
+
+    def make_tasks(self, study: Study, progress: Progress) -> None:
+        """Make the tasks that the loaded contents need and do not have. Safe to repeat."""
+
+    def follow_up(self, task: Task) -> None:
+        """Bring what depends on a task in line with its counted answers, in the transaction that changed them."""
+
+    def barred(self, member: Member, stage: Stage) -> Q | None:
+        """The tasks of the stage that this member may not take."""
+
+    def report(self, study: Study, **options: Any) -> Json:
+        """The study's figures, from its counted answers."""
+
+    def describe(self, report: Json) -> str:
+        """A report as plain text."""
+
+
+class TaskKind(Protocol):
+    name: str
+    # Static paths of the ES module and the stylesheet that draw a screen.
+    script: str
+    stylesheet: str
+
+    def show(self, assignment: Assignment, screen: int) -> Json:
+        """What the annotator sees. The same for the same screen, and never another's answer."""
+
+    def sample(self, stage: Stage, number: int) -> Json | None:
+        """A screen as annotators would see it, for a preview. Stores nothing."""
+
+    def validate(self, shown: Json, given: Json) -> Json:
+        """The answer in its one canonical form, or UserError."""
+
+    def grade(self, shown: Json, value: Json, key: Json) -> bool: ...
+
+    def store(self, answer: Answer, value: Json) -> None: ...
+
+    def recall(self, answer: Answer) -> Json:
+        """The value that `store` was given."""
+
+    def simulate(self, stage: Stage, shown: Json, rng: Random) -> Json:
+        """A plausible answer for a rehearsal."""
+
+    def caption(self, task: Task) -> str:
+        """One line by which a manager can tell the task from others."""

@@ -1,0 +1,24 @@
+"""Words and numbers as people read them."""
+
+from functools import lru_cache
+
+from django.utils.safestring import SafeString, mark_safe
+from markdown_it import MarkdownIt
+
+
+@lru_cache(maxsize=256)
+def render_markdown(source: str) -> SafeString:
+    # Raw HTML stays text. Images are off because a page must fetch nothing from elsewhere.
+    markdown = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+    return mark_safe(markdown.render(source))
+
+
+def plural(number: int, noun: str, nouns: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else nouns or noun + 's'}"
+
+
+def duration(seconds: float) -> str:
+    minutes = max(1, round(seconds / 60))
+    if minutes < 90:
+        return plural(minutes, "minute")
+    return f"{minutes / 60:.1f} hours" if minutes < 600 else plural(round(minutes / 60), "hour")

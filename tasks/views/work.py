@@ -1,0 +1,119 @@
+"""The annotator's page, its preview, and the requests that they make."""
+
+import json
+from collections.abc import Callable
+
+from django import forms
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from tasks import work
+from tasks.access import study_view
+from tasks.errors import UserError
+from tasks.models import Member, Role
+from tasks.queue import answers, claims
+from tasks.seams import Json
+
+LARGEST_ANSWER = 64 * 1024
+LARGEST_ID = 2**53
+
+
+class WorkRequest(forms.Form):
+    assignment = forms.IntegerField(required=False, min_value=0, max_value=LARGEST_ID)
+    screen = forms.IntegerField(required=False, min_value=0, max_value=LARGEST_ID)
+    replaces = forms.IntegerField(required=False, min_value=1, max_value=LARGEST_ID)
+    seconds = forms.FloatField(required=False, min_value=0)
+    stage = forms.CharField(required=False)
+
+
+def reply(request: HttpRequest, act: Callable[[Json], Json]) -> JsonResponse:
+    """400 means that the answer can be put right, and 409 that it will never be stored."""
+    try:
+        return JsonResponse(act(_parse(request)))
+    except UserError as error:
+        return JsonResponse({"error": str(error)}, status=409 if isinstance(error, answers.Refused) else 400)
+
+
+def _parse(request: HttpRequest) -> Json:
+    raw = request.read(LARGEST_ANSWER + 1)
+    if len(raw) > LARGEST_ANSWER:
+        raise UserError("An answer can be at most 64 KB. Please shorten it.")
+    try:
+        body = json.loads(raw or "{}")
+        form = WorkRequest({name: str(value) for name, value in body.items() if value is not None})
+    except (ValueError, AttributeError, RecursionError):
+        raise UserError("The request is not a JSON object.") from None
+    if not form.is_valid() or not isinstance(answer := body.get("answer", {}), dict):
+        raise UserError(f"The request has a wrong value for {', '.join(form.errors) or 'answer'}.")
+    return form.cleaned_data | {"answer": answer}
+
+
+def _act(member: Member, action: str, asked: Json) -> Json:
+    match action:
+        case "last":
+            return work.last_answer(member)
+        case "answer" if asked["replaces"]:
+            answers.correct(member, asked["replaces"], asked["answer"])
+        case "answer":
+            screen = asked["screen"] or 0
+            answers.submit(
+                member, asked["assignment"] or 0, screen, asked["answer"], seconds=asked["seconds"]
+            )
+        case "skip":
+            claims.skip(member, asked["assignment"] or 0)
+        case "unskip":
+            claims.unskip(member)
+        case _ if action != "next":
+            raise Http404
+    return work.next_state(member, work.offered_stages(member, asked["stage"]))
+
+
+@require_safe
+@never_cache
+@study_view(*Role.values)
+def page(request: HttpRequest, member: Member) -> HttpResponse:
+    exit_url = reverse("home") if member.role == Role.ANNOTATOR else member.study.get_absolute_url()
+    context = {"study": member.study, "endpoint": request.path, "exit_url": exit_url, "preview": False}
+    key = f"{member.id}-{member.joined_at.timestamp()}"
+    return render(request, "tasks/work.html", context | {"storage_key": key})
+
+
+@require_POST
+def action(request: HttpRequest, study: str, action: str) -> HttpResponse:
+    # A script cannot tell a redirect to the sign-in page from success.
+    if not request.user.is_authenticated:
+        return JsonResponse({"error": "You are signed out."}, status=401)
+    return _member_action(request, study=study, action=action)  # type: ignore[return-value]
+
+
+@study_view(*Role.values)
+def _member_action(request: HttpRequest, member: Member, action: str) -> HttpResponse:
+    return reply(request, lambda asked: _act(member, action, asked))
+
+
+@require_safe
+@never_cache
+@study_view(Role.MANAGER, Role.RESEARCHER)
+def preview(request: HttpRequest, member: Member, stage: str) -> HttpResponse:
+    get_object_or_404(member.study.stages, key=stage)
+    context = {"study": member.study, "endpoint": request.path, "exit_url": member.study.get_absolute_url()}
+    return render(
+        request, "tasks/work.html", context | {"storage_key": f"preview-{member.id}", "preview": True}
+    )
+
+
+@require_POST
+@study_view(Role.MANAGER, Role.RESEARCHER)
+def preview_action(request: HttpRequest, member: Member, stage: str, action: str) -> HttpResponse:
+    found = get_object_or_404(member.study.stages, key=stage)
+
+    def act(asked: Json) -> Json:
+        number = asked["assignment"] or 0
+        if action == "answer" and (shown := found.task_kind.sample(found, number)):
+            found.task_kind.validate(shown, asked["answer"])
+        return work.preview_state(found, number + (action in ("answer", "skip")))
+
+    return reply(request, act)

@@ -1,0 +1,128 @@
+"""What the annotator's page is told: the next screen, or why there is none."""
+
+from collections.abc import Sequence
+
+from django.db.models import Sum
+from django.templatetags.static import static
+
+from tasks.models import Assignment, Member, Stage, Study
+from tasks.queue import claims
+from tasks.queue.answers import correctable
+from tasks.queue.claims import Idle
+from tasks.seams import Json
+from tasks.text import render_markdown
+
+# Counting further would make each answer cost more in a larger study.
+MOST_TASKS_COUNTED = 1000
+
+IDLE_MESSAGES = {
+    Idle.NOT_STARTED: (
+        "Not started yet",
+        "The study has not been launched. This page will start when it is.",
+    ),
+    Idle.PAUSED: (
+        "Paused",
+        "A manager has paused the study. Your answers are safe, and this page will resume.",
+    ),
+    Idle.CLOSED: ("The study is closed", "It takes no more answers. Thank you for your work."),
+    Idle.NOT_ELIGIBLE: (
+        "Not eligible",
+        "You cannot take tasks in this study at present. If that seems wrong, ask its manager.",
+    ),
+    Idle.WAITING: (
+        "No work left for now",
+        "Others are still working, and that may bring more tasks for you. You can wait here or come back later.",
+    ),
+    Idle.NO_WORK: ("No work left", "You have done everything that there is for you. Thank you."),
+}
+
+
+def offered_stages(member: Member, preferred: str | None = None) -> list[Stage]:
+    stages = member.study.stages.filter(offered_to_members=True)
+    return sorted(stages, key=lambda stage: stage.key != preferred)
+
+
+def next_state(member: Member, stages: Sequence[Stage]) -> Json:
+    outcome = claims.claim(member, stages)
+    state: Json = {
+        "screen": None,
+        "done": member.screens_answered,
+        "left": 0,
+        "more": False,
+        "skipped": 0,
+        "can_correct": member.last_answer_id is not None and outcome is not Idle.CLOSED,
+        "stages": [
+            {"key": each.key, "title": each.title} for each in sorted(stages, key=lambda each: each.position)
+        ],
+    }
+    if isinstance(outcome, Idle):
+        title, message = IDLE_MESSAGES[outcome]
+        skipped = claims.skipped(member).count() if outcome in (Idle.NO_WORK, Idle.WAITING) else 0
+        if skipped:
+            message = "Only tasks that you skipped are left for you."
+        return state | {"status": outcome.value, "title": title, "message": message, "skipped": skipped}
+    if member.study.state == Study.State.PAUSED:
+        state["notice"] = "The study is paused. You can finish this task."
+    return (
+        state
+        | _left(member, outcome)
+        | {"status": "work", "screen": screen_of(outcome, outcome.screens_done)}
+    )
+
+
+def _left(member: Member, assignment: Assignment) -> Json:
+    stage = assignment.task.stage
+    after = member.cursors.filter(stage=stage).values_list("ticket", flat=True).first() or 0
+    ahead = claims.open_to(member, stage, after)[:MOST_TASKS_COUNTED].aggregate(
+        total=Sum("screens", default=0)
+    )
+    in_hand = assignment.task.screens - assignment.screens_done
+    return {"left": ahead["total"] + in_hand, "more": ahead["total"] >= MOST_TASKS_COUNTED}
+
+
+def last_answer(member: Member) -> Json:
+    answer = correctable(member)
+    kind = answer.assignment.task.stage.task_kind
+    return {
+        "screen": screen_of(answer.assignment, answer.screen),
+        "answer": kind.recall(answer),
+        "replaces": answer.id,
+    }
+
+
+def screen_of(assignment: Assignment, screen: int) -> Json:
+    stage = assignment.task.stage
+    place = {"assignment": assignment.id, "screen": screen, "screens": assignment.task.screens}
+    return place | drawing(stage, stage.task_kind.show(assignment, screen))
+
+
+def drawing(stage: Stage, shown: Json) -> Json:
+    """All that the page needs to draw a screen."""
+    return {
+        "stage": {
+            "key": stage.key,
+            "title": stage.title,
+            "instructions": render_markdown(stage.instructions),
+        },
+        "script": static(stage.task_kind.script),
+        "stylesheet": static(stage.task_kind.stylesheet),
+        "shown": shown,
+    }
+
+
+def preview_state(stage: Stage, number: int) -> Json:
+    """The screens of a preview, which go on for ever and store nothing."""
+    state: Json = {"done": number, "left": 1, "more": True, "skipped": 0, "can_correct": False, "stages": []}
+    shown = stage.task_kind.sample(stage, number)
+    if shown is None:
+        message = "Upload something to judge, and the preview will show it."
+        return state | {
+            "status": "no-work",
+            "screen": None,
+            "title": "Nothing to show yet",
+            "message": message,
+        }
+    return state | {
+        "status": "work",
+        "screen": {"assignment": number, "screen": 0, "screens": 1} | drawing(stage, shown),
+    }
