@@ -1,0 +1,56 @@
+"""Ways in: one-time sign-in links and invitations."""
+
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
+from django.db import transaction
+from django.urls import reverse
+
+from tasks.errors import UserError
+from tasks.models import Invitation, Member, Person, Role, Study
+
+
+class _SignInTokens(PasswordResetTokenGenerator):
+    key_salt = "tasks.accounts.sign_in"
+
+    def _make_hash_value(self, user: Person, timestamp: int) -> str:  # type: ignore[override]
+        # Signing in ends a link. So does a new role, which whoever made the link may have no right to.
+        roles = [] if user.is_owner else list(user.memberships.order_by("id").values_list("id", "role"))
+        return f"{user.pk}/{user.password}/{user.last_login}/{roles}/{timestamp}"
+
+
+def sign_in_path(person: Person) -> str:
+    """The path of a link that signs this person in once, within three days."""
+    stored = Person.objects.get(id=person.id)
+    return reverse("sign-in-link", args=[stored.id, _SignInTokens().make_token(stored)])
+
+
+def person_of_link(person_id: int, token: str) -> Person | None:
+    person = Person.objects.filter(id=person_id).first()
+    return person if _SignInTokens().check_token(person, token) else None
+
+
+def sign_in_path_for_annotator(annotator: Member, *, manager: Member) -> str:
+    """The link opens the whole account, so it must open nothing that the manager does not manage already."""
+    person = annotator.person
+    if person is None:
+        raise UserError(f"{annotator.name} has no account.")
+    managed = Member.objects.filter(person=manager.person, role=Role.MANAGER).values("study")
+    if person.is_owner or person.memberships.exclude(role=Role.ANNOTATOR, study__in=managed).exists():
+        raise UserError(
+            f"{person.username} is more than an annotator in your studies. "
+            "Whoever runs this Goldsmith can make them a link with the command “goldsmith sign-in NAME”."
+        )
+    return sign_in_path(person)
+
+
+@transaction.atomic
+def renew_invitation(study: Study, role: str) -> Invitation:
+    """A new link for this role. The one before it stops working."""
+    if role not in Role.values:
+        raise UserError("Choose a role: manager, annotator or researcher.")
+    study.lock()
+    withdraw_invitation(study, role)
+    return Invitation.objects.create(study=study, role=role)
+
+
+def withdraw_invitation(study: Study, role: str) -> None:
+    study.invitations.filter(role=role).delete()

@@ -1,0 +1,37 @@
+// Small helps for the manager's pages, each asked for by a data attribute.
+import { byId } from "./dom.js";
+
+async function copy(button) {
+  byId(button.dataset.copy).select();
+  // The clipboard API exists only on HTTPS and on the machine itself, not on a local network.
+  if (navigator.clipboard) await navigator.clipboard.writeText(byId(button.dataset.copy).value);
+  else document.execCommand("copy");
+  button.textContent = "Copied";
+  setTimeout(() => (button.textContent = "Copy"), 2000);
+}
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("button");
+  if (button?.dataset.copy) copy(button);
+  if (button?.dataset.opens) byId(button.dataset.opens).showModal();
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (!target.dataset.mostBytes) return;
+  const tooLarge = target.files[0]?.size > Number(target.dataset.mostBytes);
+  target.setCustomValidity(tooLarge ? target.dataset.tooLarge : "");
+  if (tooLarge) target.reportValidity();
+});
+
+// What is confirmed must be what was shown, so changed options have to be read first.
+byId("read-options")?.addEventListener("input", () => {
+  for (const button of document.querySelectorAll("[data-confirms]")) button.disabled = true;
+  byId("read-again").classList.add("primary");
+});
+
+document.addEventListener("submit", ({ target }) => {
+  target.querySelector("[data-busy]")?.removeAttribute("hidden");
+});
+addEventListener("pageshow", () => {
+  for (const note of document.querySelectorAll("[data-busy]")) note.hidden = true;
+});

@@ -1,0 +1,43 @@
+"""The parts of the frame around a study's pages."""
+
+from datetime import timedelta
+from typing import Any
+
+from django import template
+from django.urls import reverse
+from django.utils import timezone
+
+from tasks import text
+from tasks.models import Job, Member, Study
+from tasks.views.tabs import tabs_for
+
+register = template.Library()
+register.filter("plural", text.plural)
+register.filter("duration", text.duration)
+
+STATE_TONES = {"running": "success", "paused": "warning", "closed": "info"}
+NEWS_FOR = timedelta(seconds=8)
+
+
+@register.inclusion_tag("tasks/parts/state.html")
+def state_badge(study: Study) -> dict[str, Any]:
+    return {"study": study, "tone": STATE_TONES.get(study.state, "")}
+
+
+@register.inclusion_tag("tasks/parts/tabs.html", takes_context=True)
+def study_tabs(context: template.Context, member: Member) -> dict[str, Any]:
+    links = [(tab.label, reverse(tab.route, args=[member.study.name])) for tab in tabs_for(member)]
+    above = [url for _, url in links if context["request"].path.startswith(url)]
+    return {"links": links, "current": max(above, key=len, default=None)}
+
+
+@register.inclusion_tag("tasks/parts/jobs.html")
+def study_jobs(member: Member) -> dict[str, Any]:
+    jobs = member.study.jobs
+    return {
+        "member": member,
+        "jobs": jobs.exclude(state=Job.State.DONE),
+        "just_done": jobs.filter(state=Job.State.DONE, ended_at__gte=timezone.now() - NEWS_FOR)
+        .order_by("ended_at")
+        .last(),
+    }

@@ -1,0 +1,70 @@
+"""Signing in, joining by invitation, and one's own account."""
+
+from typing import cast
+
+from django.contrib import messages
+from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import LoginView
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+
+from tasks import accounts, people
+from tasks.forms.accounts import AccountForm, NewAccountForm, SignInForm
+from tasks.models import Invitation, Person
+from tasks.views.actions import go_to_study
+
+CAME_BY_LINK = "came_by_link"
+
+sign_in = LoginView.as_view(template_name="tasks/sign_in.html", authentication_form=SignInForm)
+
+
+@never_cache
+def sign_in_by_link(request: HttpRequest, person_id: int, token: str) -> HttpResponse:
+    """Only a POST signs in, so that a chat program's preview does not use the link up."""
+    if request.method == "POST":
+        with transaction.atomic():
+            if person := accounts.person_of_link(person_id, token):
+                login(request, person)
+                request.session[CAME_BY_LINK] = True
+                return redirect("account" if person.has_usable_password() else "home")
+    person = accounts.person_of_link(person_id, token)
+    if person is None and request.user.pk == person_id:
+        return redirect("home")
+    return render(request, "tasks/sign_in_link.html", {"person": person}, status=200 if person else 410)
+
+
+@login_required
+def account(request: HttpRequest) -> HttpResponse:
+    # A copy, so that a refused name does not show in the top bar.
+    person = Person.objects.get(id=cast(Person, request.user).id)
+    posted = request.POST if request.method == "POST" else None
+    form = AccountForm(posted, instance=person, came_by_link=CAME_BY_LINK in request.session)
+    if form.is_valid():
+        update_session_auth_hash(request, form.save())
+        if form.cleaned_data["password"]:
+            request.session.pop(CAME_BY_LINK, None)
+        messages.success(request, "Your account is saved.")
+        return redirect("home")
+    return render(request, "tasks/account.html", {"form": form})
+
+
+@never_cache
+def join(request: HttpRequest, token: str) -> HttpResponse:
+    invitation = Invitation.objects.select_related("study").filter(token=token).first()
+    if invitation is None:
+        return render(request, "tasks/join.html", status=404)
+    person = request.user if isinstance(request.user, Person) else None
+    if person and (member := invitation.study.members.filter(person=person).first()):
+        return go_to_study(member)
+    form = NewAccountForm(request.POST if request.method == "POST" else None)
+    if request.method == "POST":
+        with transaction.atomic():
+            if person is None and form.is_valid():
+                person = form.save()
+                login(request, person)
+            if person:
+                return go_to_study(people.join(invitation.study, person, invitation.role))
+    return render(request, "tasks/join.html", {"invitation": invitation, "form": form})
