@@ -1,0 +1,138 @@
+"""A study's counted judgments, and the scores that follow from them."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import chain, count
+
+import numpy as np
+import pandas as pd
+from django.db.models import Count, F, Max, Q, Sum
+
+from annotation.aggregation.judgments import NONE, Judgments
+from annotation.aggregation.scaling import Scaling, score_judgments
+from annotation.bestworst.models import LARGEST_TUPLE, Candidate, Design, Judgment, Place
+from tasks.models import Answer, Study
+from tasks.models.queue import counted_answer
+
+_CHUNK = 20_000
+_PRIME = 2**31 - 1
+_CANDIDATE_COLUMNS = {
+    "id": "id",
+    "set": "set__name",
+    "item": "text",
+    "concept1": "concept1",
+    "concept2": "concept2",
+    "probability": "probability",
+    "given_score": "given_score",
+    "extra": "extra",
+}
+
+
+def study_judgments(study: Study) -> Judgments:
+    """The counted judgments, oldest first, over all of the study's candidates.
+
+    The items also have concept1, concept2, probability, given_score and extra. Annotators are pseudonyms.
+    """
+    # Answers come first, in one query: whatever they refer to is then there, even while people work.
+    order_codes: dict[str, int] = defaultdict(count().__next__)
+    rows = (
+        Judgment.objects.filter(counted_answer("answer__"), answer__assignment__task__stage__study=study)
+        .values_list("answer_id", "tuple_id", "best", "worst", "answer__assignment__member_id", "order")
+        .iterator(_CHUNK)
+    )
+    table = _integers(((*row[:4], row[4] or NONE, order_codes[row[5]]) for row in rows), 6)
+    _, tuple_ids, best, worst, member_ids, orders = table[table[:, 0].argsort()].T
+    del table
+    judged, tuple_of = np.unique(tuple_ids, return_inverse=True)
+    places = _places(judged)
+    items = _candidates(study)
+    filled = places != NONE
+    places[filled] = items.index.get_indexer(pd.Index(places[filled]))
+    names = {member.id: member.pseudonym for member in study.members.all()}
+    active = np.unique(member_ids[member_ids != NONE])
+    return Judgments(
+        items=items.reset_index(drop=True),
+        tuples=places[tuple_of[:, None], _positions(list(order_codes))[orders]],
+        best=places[tuple_of, best],
+        worst=places[tuple_of, worst],
+        annotators=pd.Index(active).get_indexer(pd.Index(member_ids)),
+        annotator_names=[names[member_id] for member_id in active.tolist()],
+    )
+
+
+def _integers(rows: Iterable[Iterable[int]], width: int) -> np.ndarray:
+    return np.fromiter(chain.from_iterable(rows), dtype=np.int64).reshape(-1, width)
+
+
+def _places(tuple_ids: np.ndarray) -> np.ndarray:
+    """The candidate ids of these tuples by position, with one more column that is always empty."""
+    places = np.full((len(tuple_ids), LARGEST_TUPLE + 1), NONE)
+    for start in range(0, len(tuple_ids), _CHUNK):
+        wanted = tuple_ids[start : start + _CHUNK]
+        rows = Place.objects.filter(tuple__gte=int(wanted[0]), tuple__lte=int(wanted[-1]))
+        found = _integers(rows.values_list("tuple_id", "position", "candidate_id").iterator(_CHUNK), 3)
+        owners, positions, candidates = found[np.isin(found[:, 0], wanted)].T
+        places[start + wanted.searchsorted(owners), positions] = candidates
+    return places
+
+
+def _positions(orders: list[str]) -> np.ndarray:
+    """Orders such as "2031" as rows of positions, padded with the empty column of `_places`."""
+    width = max(map(len, orders), default=2)
+    return _integers((map(int, order.ljust(width, str(LARGEST_TUPLE))) for order in orders), width)
+
+
+def _candidates(study: Study) -> pd.DataFrame:
+    rows = Candidate.objects.filter(set__study=study).order_by("id").values_list(*_CANDIDATE_COLUMNS.values())
+    frame = pd.DataFrame(rows.iterator(_CHUNK), columns=list(_CANDIDATE_COLUMNS), dtype=object)
+    return frame.astype({"id": np.int64, "probability": float, "given_score": float}).set_index("id")
+
+
+def launched_design(study: Study) -> Design | None:
+    """The design under which answers are collected. A study that only holds loaded judgments has none."""
+    designs = Design.objects.filter(stage__study=study, stage__batches__isnull=False).exclude(method="")
+    return designs.select_related("stage").first()
+
+
+def scale(
+    study: Study, judgments: Judgments, *, method: str | None = None, split: str | None = None
+) -> Scaling:
+    """Score judgments of this study with its seed and, where none is chosen, its design's method and split."""
+    if design := launched_design(study):
+        balanced = design.method == Design.Method.BALANCED
+        method = method or ("mean" if balanced or not _even_within_sets(judgments) else "counts")
+        by_answers = (balanced and design.stage.answers_wanted > 1) or (judgments.annotators == NONE).any()
+        split = split or ("answers" if by_answers else "annotators")
+    return score_judgments(judgments, method=method, split=split, seed=study.seed)
+
+
+def _even_within_sets(judgments: Judgments) -> bool:
+    """Always so in a partition, at any progress, unless loaded judgments are mixed in."""
+    shown = judgments.tally()[2]
+    by_set = pd.Series(shown[shown > 0]).groupby(judgments.items["set"].to_numpy()[shown > 0])
+    return bool((by_set.min() == by_set.max()).all())
+
+
+def study_scaling(study: Study, *, method: str | None = None, split: str | None = None) -> Scaling:
+    """The study's scores and reliability. Callers share the result, so they must not change it."""
+    return _cached_scaling(study, method, split, _revision(study))
+
+
+@lru_cache(maxsize=4)
+def _cached_scaling(study: Study, method: str | None, split: str | None, revision: object) -> Scaling:
+    return scale(study, study_judgments(study), method=method, split=split)
+
+
+def _revision(study: Study) -> object:
+    """Changes with the counted answers, the candidates and the design. A correction is a new answer."""
+    residue = F("id") % _PRIME
+    answers = Answer.objects.counted().filter(assignment__task__stage__study=study)
+    # The squares tell apart two selections that have the same size and sum.
+    counted = answers.aggregate(n=Count("id"), ids=Sum("id"), squares=Sum(residue * residue % _PRIME))
+    candidates = Candidate.objects.filter(set__study=study).aggregate(
+        n=Count("id"), last=Max("id"), to_ask=Count("id", filter=Q(asked=True))
+    )
+    design = launched_design(study)
+    plan = design and (design.method, design.stage.answers_wanted)
+    return study.created_at, study.seed, plan, *counted.values(), *candidates.values()
