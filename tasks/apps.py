@@ -9,6 +9,7 @@ JOB_MODULES = [
     "tasks.schedule",
     "tasks.simulation",
     "tasks.studies",
+    "tasks.uploads",
 ]
 
 

@@ -1,12 +1,23 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
-from tasks.views import accounts, home, jobs, overview, work
+from tasks.views import accounts, home, jobs, overview, people, unfinished, upload, work
 
 study_pages = [
     path("", overview.overview, name="study"),
-    path("upload/", overview.overview, name="upload"),
-    path("people/", overview.overview, name="people"),
+    path("steer/<slug:action>", overview.steer, name="study-action"),
+    path("stages/<slug:key>/answers-wanted", overview.answers_wanted, name="answers-wanted"),
+    path("stages/<slug:key>/tasks/", unfinished.task_list, name="stage-tasks"),
+    path("stages/<slug:key>/tasks/finish", unfinished.finish_many, name="finish-tasks"),
+    path("stages/<slug:key>/tasks/<int:number>/<slug:action>", unfinished.change, name="task-action"),
+    path("upload/", upload.choose, name="upload"),
+    path("upload/<slug:token>/", upload.check, name="upload-check"),
+    path("upload/<slug:token>/cancel", upload.cancel, name="upload-cancel"),
+    path("people/", people.everyone, name="people"),
+    path("people/invitations/<slug:role>", people.invitation, name="invitation"),
+    path("people/exclusions/<int:exclusion_id>/undo", people.undo, name="undo-exclusion"),
+    path("people/<int:number>/", people.person, name="person"),
+    path("people/<int:number>/<slug:action>", people.change, name="person-action"),
     path("jobs/", jobs.unfinished, name="jobs"),
     path("jobs/<int:job_id>/retry", jobs.retry, name="job-retry"),
     path("jobs/<int:job_id>/dismiss", jobs.dismiss, name="job-dismiss"),

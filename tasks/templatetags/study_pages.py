@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from tasks import text
 from tasks.models import Job, Member, Study
+from tasks.views.jobs import MUST_FINISH
 from tasks.views.tabs import tabs_for
 
 register = template.Library()
@@ -36,6 +37,7 @@ def study_jobs(member: Member) -> dict[str, Any]:
     jobs = member.study.jobs
     return {
         "member": member,
+        "must_finish": MUST_FINISH,
         "jobs": jobs.exclude(state=Job.State.DONE),
         "just_done": jobs.filter(state=Job.State.DONE, ended_at__gte=timezone.now() - NEWS_FOR)
         .order_by("ended_at")

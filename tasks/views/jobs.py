@@ -10,6 +10,9 @@ from tasks.access import study_view
 from tasks.models import Job, Member, Role
 from tasks.views.actions import go_back
 
+# Each of these completes a decision that is recorded already, so its failure stays in view until a retry works.
+MUST_FINISH = ("apply_exclusion", "make_tasks", "publish_batches", "resize_tasks")
+
 
 @study_view(Role.MANAGER, Role.RESEARCHER)
 @require_safe
@@ -29,5 +32,5 @@ def retry(request: HttpRequest, member: Member, job_id: int) -> HttpResponse:
 @study_view(Role.MANAGER)
 @require_POST
 def dismiss(request: HttpRequest, member: Member, job_id: int) -> HttpResponse:
-    member.study.jobs.filter(id=job_id, state=Job.State.FAILED).delete()
+    member.study.jobs.filter(id=job_id, state=Job.State.FAILED).exclude(name__in=MUST_FINISH).delete()
     return go_back(request, member)

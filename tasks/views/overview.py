@@ -1,12 +1,106 @@
-"""A study's first page."""
+"""A study's first page: a checklist before launch, and progress and controls after it."""
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from typing import Any
 
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from tasks import progress, simulation, studies
 from tasks.access import study_view
-from tasks.models import Member, Role
+from tasks.forms.studies import AnswerCountForm
+from tasks.models import Member, Role, Study
+from tasks.queue import sizing
+from tasks.views.actions import attempt, go_to_study, require_open, valid
+from tasks.views.tabs import SETUP_POSITIONS, tabs_for
+
+PEOPLE_SHOWN = 10
 
 
-@study_view(Role.MANAGER, Role.RESEARCHER)
+@study_view(*Role.values)
+@require_safe
 def overview(request: HttpRequest, member: Member) -> HttpResponse:
-    return render(request, "tasks/study.html", {"member": member})
+    if member.role == Role.ANNOTATOR:
+        return go_to_study(member)
+    study = member.study
+    context = {
+        "member": member,
+        "study": study,
+        "manages": member.role == Role.MANAGER,
+        "contents": study.study_type.contents(study),
+    }
+    if study.state == Study.State.DRAFT:
+        return render(request, "tasks/draft.html", context | _checklist(member))
+    return render(request, "tasks/overview.html", context | _progress(study))
+
+
+def _checklist(member: Member) -> dict[str, Any]:
+    study = member.study
+    return {
+        "setup_tabs": [tab for tab in tabs_for(member) if tab.position in SETUP_POSITIONS],
+        "obstacles": study.study_type.obstacles(study),
+        "estimates": [each for each in study.study_type.estimate(study) if each.answers],
+        "colleagues": study.members.exclude(person=None).count() - 1,
+    }
+
+
+def _progress(study: Study) -> dict[str, Any]:
+    stages = [progress.stage_progress(stage) for stage in study.stages.all()]
+    people = [
+        row
+        for row in progress.member_progress(study)
+        if row.counted or row.in_hand or (row.member.person and row.member.role == Role.ANNOTATOR)
+    ]
+    return {
+        "stages": stages,
+        "complete": all(each.tasks_done == each.tasks for each in stages)
+        and any(each.tasks for each in stages),
+        "people": sorted(people, key=lambda row: -row.counted)[:PEOPLE_SHOWN],
+        "people_count": len(people),
+        "simulated": progress.simulated_answers(study),
+    }
+
+
+@study_view(Role.MANAGER)
+@require_POST
+def steer(request: HttpRequest, member: Member, action: str) -> HttpResponse:
+    attempt(request, lambda: _steer(member, action))
+    return redirect(member.study)
+
+
+def _steer(member: Member, action: str) -> str:
+    """Jobs say nothing here, because the banner reports them."""
+    study = member.study
+    match action:
+        case "launch":
+            studies.launch(study, actor=member.person)
+        case "pause":
+            studies.pause(study)
+            return "The study is paused. People can finish what they hold."
+        case "resume":
+            studies.resume(study)
+            return "The study is open for answers."
+        case "close":
+            studies.close(study)
+            return "The study is closed."
+        case "simulate":
+            simulation.simulate(study)
+        case "discard-simulated":
+            simulation.discard_simulated(study, actor=member.person)
+        case _:
+            raise Http404
+    return ""
+
+
+@study_view(Role.MANAGER)
+@require_POST
+def answers_wanted(request: HttpRequest, member: Member, key: str) -> HttpResponse:
+    stage = get_object_or_404(member.study.stages, key=key)
+
+    def change() -> str:
+        require_open(member.study)
+        sizing.set_answers_wanted(stage, valid(AnswerCountForm(request.POST))["answers"])
+        return ""
+
+    attempt(request, change)
+    return redirect(member.study)

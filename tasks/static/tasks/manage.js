@@ -16,9 +16,9 @@ document.addEventListener("click", ({ target }) => {
   if (button?.dataset.opens) byId(button.dataset.opens).showModal();
 });
 
-document.addEventListener("change", ({ target }) => {
+document.addEventListener("input", ({ target }) => {
   if (!target.dataset.mostBytes) return;
-  const tooLarge = target.files[0]?.size > Number(target.dataset.mostBytes);
+  const tooLarge = (target.files?.[0] ?? new Blob([target.value])).size > Number(target.dataset.mostBytes);
   target.setCustomValidity(tooLarge ? target.dataset.tooLarge : "");
   if (tooLarge) target.reportValidity();
 });

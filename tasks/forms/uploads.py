@@ -1,0 +1,88 @@
+"""Choosing a file, and saying how to read it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django import forms
+from django.core.files.base import ContentFile, File
+
+from tasks import limits
+from tasks.seams import ReadOptions
+
+# Well within what Django takes in a field that is not a file.
+MOST_PASTED_BYTES = 1024**2
+FILE_TOO_LARGE = f"The file is larger than the limit of {limits.MAX_FILE_BYTES // 1024**2} MB. Split it."
+PASTE_TOO_LARGE = "That is more than the 1 MB that can be pasted. Save it as a .txt file and upload that."
+
+
+class FileForm(forms.Form):
+    file = forms.FileField(
+        help_text=f"CSV, TSV, xlsx, JSON, JSON Lines, Parquet or plain text, up to {limits.MAX_FILE_BYTES // 1024**2} MB.",
+        widget=forms.FileInput({"data-most-bytes": limits.MAX_FILE_BYTES, "data-too-large": FILE_TOO_LARGE}),
+        error_messages={
+            "required": "Choose a file.",
+            "empty": "The file is empty. Add a header and at least one row.",
+        },
+    )
+
+    def clean_file(self) -> File:
+        if self.cleaned_data["file"].size > limits.MAX_FILE_BYTES:
+            raise forms.ValidationError(FILE_TOO_LARGE)
+        return self.cleaned_data["file"]
+
+
+class PasteForm(forms.Form):
+    pasted = forms.CharField(
+        label="Items",
+        help_text="One on each line.",
+        strip=False,
+        widget=forms.Textarea(
+            {
+                "rows": 5,
+                "dir": "auto",
+                "data-most-bytes": MOST_PASTED_BYTES,
+                "data-too-large": PASTE_TOO_LARGE,
+            }
+        ),
+        error_messages={"required": "Paste or type at least one item."},
+    )
+
+    def clean_pasted(self) -> File:
+        if len(content := self.cleaned_data["pasted"].encode()) > MOST_PASTED_BYTES:
+            raise forms.ValidationError(PASTE_TOO_LARGE)
+        return ContentFile(content, "Pasted items.txt")
+
+
+class ReadOptionsForm(forms.Form):
+    encoding = forms.ChoiceField(
+        required=False,
+        choices=[("", "utf-8"), *((name, name) for name in limits.ENCODINGS if name != "utf-8")],
+    )
+    sheet = forms.CharField(required=False, strip=False, widget=forms.TextInput({"placeholder": "Automatic"}))
+    skip_invalid = forms.BooleanField(
+        required=False, label="Leave out answers whose picks are invalid, instead of refusing the file"
+    )
+
+    def __init__(self, *args: Any, roles: Sequence[str], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.roles = {role: f"column-{role}" for role in roles}
+        for role, name in self.roles.items():
+            self.fields[name] = forms.CharField(label=role, required=False, strip=False, widget=forms.Select)
+
+    def options(self) -> ReadOptions:
+        self.is_valid()
+        given = self.cleaned_data
+        return ReadOptions(
+            columns={role: given[name] for role, name in self.roles.items() if given.get(name)},
+            encoding=given.get("encoding") or None,
+            sheet=given.get("sheet") or None,
+            skip_invalid=given["skip_invalid"],
+        )
+
+    def column_fields(self, headers: Sequence[str], found: Mapping[str, str]) -> list[forms.BoundField]:
+        """A select for each role, which shows the column that was found for it."""
+        chosen = self.options().columns
+        for role, name in self.roles.items():
+            automatic = "Automatic" if role in chosen else f"{found[role]} (found)" if role in found else "—"
+            self.fields[name].widget.choices = [("", automatic), *((header, header) for header in headers)]
+        return [self[name] for name in self.roles.values()] if headers else []

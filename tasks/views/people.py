@@ -1,0 +1,118 @@
+"""A study's members, its invitations and its record of exclusions."""
+
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from tasks import accounts, people
+from tasks.access import study_view
+from tasks.models import Member, Role
+from tasks.progress import member_progress
+from tasks.queue import exclusions
+from tasks.views.actions import attempt, go_back
+
+PAGE_SIZE = 50
+LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
+ROLE_HELP = {
+    Role.ANNOTATOR: "Answers tasks, and sees nothing else.",
+    Role.RESEARCHER: "Reads progress and results, and downloads the export.",
+    Role.MANAGER: "Can do all that you can, and create studies.",
+}
+
+
+def _origin(request: HttpRequest) -> str:
+    return settings.PUBLIC_URL or f"{request.scheme}://{request.get_host()}"
+
+
+@study_view(Role.MANAGER)
+@require_safe
+def everyone(request: HttpRequest, member: Member) -> HttpResponse:
+    study, origin = member.study, _origin(request)
+    tokens = dict(study.invitations.values_list("role", "token"))
+    rows = sorted(member_progress(study), key=lambda row: row.member.person is None)
+    record = study.exclusions.select_related("member__person", "made_by", "undone_by").order_by("-id")
+    context = {
+        "member": member,
+        "origin": origin,
+        "loopback": bool(tokens) and urlsplit(origin).hostname in LOOPBACK_HOSTS,
+        "invitations": [(role, help_text, tokens.get(role)) for role, help_text in ROLE_HELP.items()],
+        "page": Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page")),
+        "record": Paginator(record, PAGE_SIZE).get_page(request.GET.get("record")),
+    }
+    return render(request, "tasks/people.html", context)
+
+
+@study_view(Role.MANAGER)
+@require_POST
+def invitation(request: HttpRequest, member: Member, role: str) -> HttpResponse:
+    def act() -> str:
+        if "withdraw" in request.POST:
+            accounts.withdraw_invitation(member.study, role)
+            return "The link no longer works. Those who joined by it stay."
+        accounts.renew_invitation(member.study, role)
+        return f"The new link for {role}s is ready to copy. No earlier one works."
+
+    attempt(request, act)
+    return redirect("people", member.study.name)
+
+
+@study_view(Role.MANAGER)
+@require_safe
+def person(request: HttpRequest, member: Member, number: int) -> HttpResponse:
+    return _person_page(request, member, get_object_or_404(member.study.members, number=number))
+
+
+def _person_page(request: HttpRequest, member: Member, other: Member, link: str = "") -> HttpResponse:
+    context = {
+        "member": member,
+        "other": other,
+        "row": next(row for row in member_progress(member.study) if row.member == other),
+        "exclusion": other.exclusions.filter(undone_at=None).first(),
+        "roles": Role.choices,
+        "link": link,
+    }
+    return render(request, "tasks/person.html", context)
+
+
+@study_view(Role.MANAGER)
+@require_POST
+def change(request: HttpRequest, member: Member, number: int, action: str) -> HttpResponse:
+    other = get_object_or_404(member.study.members, number=number)
+    link = ""
+
+    def act() -> str:
+        nonlocal link
+        match action:
+            case "role":
+                people.set_role(other, request.POST.get("role", ""))
+                return f"The role of {other.name} is now {other.role}."
+            case "pause" | "resume":
+                people.set_paused(other, action == "pause")
+                return f"{other.name} {'gets no new work' if other.paused else 'can work again'}."
+            case "exclude":
+                exclusions.exclude_member(other, request.POST.get("reason", ""), actor=member.person)
+            case "sign-in-link":
+                link = _origin(request) + accounts.sign_in_path_for_annotator(other, manager=member)
+            case _:
+                raise Http404
+        return ""
+
+    attempt(request, act)
+    if link:
+        return _person_page(request, member, other, link)
+    if other == member and other.role != Role.MANAGER:
+        return redirect("home")
+    return redirect("person", member.study.name, number)
+
+
+@study_view(Role.MANAGER)
+@require_POST
+def undo(request: HttpRequest, member: Member, exclusion_id: int) -> HttpResponse:
+    exclusions.undo_exclusion(
+        get_object_or_404(member.study.exclusions, id=exclusion_id), actor=member.person
+    )
+    return go_back(request, member)

@@ -1,0 +1,69 @@
+"""Uploading a file, and seeing how it was read before anything is stored."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from tasks import loading, uploads
+from tasks.access import study_view
+from tasks.errors import UserError
+from tasks.forms.uploads import FileForm, PasteForm, ReadOptionsForm
+from tasks.models import Member, Role
+from tasks.views.actions import attempt
+
+
+@study_view(Role.MANAGER)
+def choose(request: HttpRequest, member: Member) -> HttpResponse:
+    study, forms = member.study, {"file": FileForm(), "pasted": PasteForm()}
+    if request.method == "POST":
+        way = "pasted" if "pasted" in request.POST else "file"
+        form = forms[way] = type(forms[way])(request.POST, request.FILES)
+        if form.is_valid():
+            file = form.cleaned_data[way]
+            try:
+                return redirect("upload-check", study.name, uploads.keep(study, file.name, file.chunks()))
+            except UserError as error:
+                form.add_error(way, str(error))
+    context = {"member": member, "forms": forms, "contents": study.study_type.contents(study)}
+    return render(request, "tasks/upload.html", context)
+
+
+@study_view(Role.MANAGER)
+def check(request: HttpRequest, member: Member, token: str) -> HttpResponse:
+    """The options are in the query, so a POST to the same address stores exactly what the page showed."""
+    study = member.study
+    form = ReadOptionsForm(request.GET, roles=study.study_type.column_roles)
+    options = form.options()
+    try:
+        if request.method == "POST":
+            uploads.confirm(study, token, options)
+            return redirect(study)
+        path = uploads.find(study, token)
+    except UserError as error:
+        messages.error(request, str(error))
+        return redirect("upload", study.name)
+    context = {"member": member, "token": token, "file": path, "form": form}
+    try:
+        reading = loading.read_file(study, path, options)
+    except UserError as error:
+        columns = form.column_fields(uploads.headers(study, path, options), {})
+        return render(request, "tasks/upload_check.html", context | {"problem": error, "columns": columns})
+    roles = {header: role for role, header in reading.columns.items()}
+    context |= {
+        "reading": reading,
+        "headers": [(header, roles.get(header)) for header in reading.headers],
+        "columns": form.column_fields(reading.headers, reading.columns),
+    }
+    return render(request, "tasks/upload_check.html", context)
+
+
+@study_view(Role.MANAGER)
+@require_POST
+def cancel(request: HttpRequest, member: Member, token: str) -> HttpResponse:
+    def discard() -> str:
+        uploads.discard(member.study, token)
+        return "The upload is cancelled."
+
+    attempt(request, discard)
+    return redirect("upload", member.study.name)
