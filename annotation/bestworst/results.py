@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, count
 
@@ -27,6 +28,16 @@ _CANDIDATE_COLUMNS = {
     "given_score": "given_score",
     "extra": "extra",
 }
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    """Scores, and a few facts about the judgments behind them."""
+
+    scaling: Scaling
+    annotators: int
+    unattributed: int  # judgments that name no annotator
+    tuple_sizes: list[int]
 
 
 def study_judgments(study: Study) -> Judgments:
@@ -95,16 +106,21 @@ def launched_design(study: Study) -> Design | None:
     return designs.select_related("stage").first()
 
 
-def scale(
+def summarise(
     study: Study, judgments: Judgments, *, method: str | None = None, split: str | None = None
-) -> Scaling:
-    """Score judgments of this study with its seed and, where none is chosen, its design's method and split."""
+) -> Results:
+    """Score the study's judgments with its seed and, unless others are chosen, its design's defaults."""
     if design := launched_design(study):
         balanced = design.method == Design.Method.BALANCED
         method = method or ("mean" if balanced or not _even_within_sets(judgments) else "counts")
         by_answers = (balanced and design.stage.answers_wanted > 1) or (judgments.annotators == NONE).any()
         split = split or ("answers" if by_answers else "annotators")
-    return score_judgments(judgments, method=method, split=split, seed=study.seed)
+    return Results(
+        score_judgments(judgments, method=method, split=split, seed=study.seed),
+        annotators=len(judgments.annotator_names),
+        unattributed=int((judgments.annotators == NONE).sum()),
+        tuple_sizes=np.unique((judgments.tuples != NONE).sum(axis=1)).tolist(),
+    )
 
 
 def _even_within_sets(judgments: Judgments) -> bool:
@@ -115,13 +131,17 @@ def _even_within_sets(judgments: Judgments) -> bool:
 
 
 def study_scaling(study: Study, *, method: str | None = None, split: str | None = None) -> Scaling:
+    return study_results(study, method=method, split=split).scaling
+
+
+def study_results(study: Study, *, method: str | None = None, split: str | None = None) -> Results:
     """The study's scores and reliability. Callers share the result, so they must not change it."""
-    return _cached_scaling(study, method, split, _revision(study))
+    return _cached_results(study, method, split, _revision(study))
 
 
 @lru_cache(maxsize=4)
-def _cached_scaling(study: Study, method: str | None, split: str | None, revision: object) -> Scaling:
-    return scale(study, study_judgments(study), method=method, split=split)
+def _cached_results(study: Study, method: str | None, split: str | None, revision: object) -> Results:
+    return summarise(study, study_judgments(study), method=method, split=split)
 
 
 def _revision(study: Study) -> object:

@@ -1,0 +1,66 @@
+"""The results page: reliability, the spread of scores, and the ranked items."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from annotation.bestworst.models import Design
+from tasks.access import study_view
+from tasks.errors import UserError
+from tasks.models import Member, Role
+from tasks.progress import simulated_answers, stage_progress
+
+ROWS_A_PAGE = 50
+
+
+@study_view(Role.MANAGER, Role.RESEARCHER, study_type="best-worst")
+def page(request: HttpRequest, member: Member) -> HttpResponse:
+    from annotation.bestworst.histogram import histogram
+    from annotation.bestworst.results import launched_design, study_results
+
+    study, problem = member.study, ""
+    try:
+        chosen = {name: request.GET.get(name) or None for name in ("method", "split")}
+        results = study_results(study, **chosen)
+    except UserError as error:
+        results, problem = study_results(study), str(error)
+    scaling, launched = results.scaling, launched_design(study)
+    context: dict[str, Any] = {
+        "member": member,
+        "results": results,
+        "scaling": scaling,
+        "reliability": scaling.reliability,
+        "problem": problem,
+        "design": Design.objects.filter(stage__study=study).first() or Design(),
+        "progress": launched and stage_progress(launched.stage),
+        "simulated": simulated_answers(study),
+    }
+    if scaling.judgments:
+        scores = scaling.scores
+        judged = scores["score"][scores["appearances"] > 0]
+        context |= _table(request, scaling)
+        context |= {
+            "histogram": histogram(judged.to_numpy(), scaling.method),
+            "judged": len(judged),
+            "unscored": int(scores["score"].isna().sum()),
+        }
+    return render(request, "bestworst/results.html", context)
+
+
+def _table(request: HttpRequest, scaling: Any) -> dict[str, Any]:
+    from annotation.bestworst.histogram import score_text
+
+    scores, query = scaling.scores, request.GET.get("q", "").strip()
+    if query:
+        wanted = query.casefold()
+        pairs = zip(scores["set"].tolist(), scores["item"].tolist(), strict=True)
+        scores = scores.loc[[wanted in item.casefold() or wanted in name.casefold() for name, item in pairs]]
+    shown = Paginator(range(len(scores)), ROWS_A_PAGE).get_page(request.GET.get("page"))
+    part = scores.iloc[list(shown)]
+    rows = part.astype(object).where(part.notna(), None).to_dict("records")
+    for row in rows:
+        if row["score"] is not None:
+            row["score"] = score_text(row["score"], 0 if scaling.method == "counts" else 3)
+    return {"query": query, "shown": shown, "rows": rows}

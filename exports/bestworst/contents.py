@@ -1,0 +1,121 @@
+"""What the export of a Best-Worst study contains."""
+
+from dataclasses import asdict
+
+from django.db.models import Sum
+
+from annotation.bestworst.models import Design, Judgment
+from annotation.bestworst.results import Results, launched_design, study_judgments, study_results, summarise
+from exports.bestworst.methods import methods_paragraph, span
+from exports.bestworst.tables import judgments_table, scores_table
+from exports.collection import collection_facts
+from exports.dataset import DataTable, Description
+from tasks.models import Member, Study
+from tasks.models.queue import counted_answer
+from tasks.seams import Json
+
+TABLES = {
+    "scores": "One row for each item, ranked within its set, with the columns that came with it.",
+    "judgments": "One row for each item of each counted judgment. The scores can be recomputed from it.",
+}
+
+
+def describe(study: Study) -> Description | None:
+    return _description(study, study_results(study), "jsonl")
+
+
+def assemble(study: Study, format: str) -> tuple[Description | None, list[DataTable]]:
+    judgments = study_judgments(study)
+    results = summarise(study, judgments)
+    simulated = {member.pseudonym for member in study.members.filter(source=Member.Source.SIMULATED)}
+    tables = [scores_table(results.scaling), judgments_table(judgments, simulated)]
+    return _description(study, results, format), tables
+
+
+def _description(study: Study, results: Results, format: str) -> Description | None:
+    scaling = results.scaling
+    if not scaling.judgments:
+        return None
+    collection = collection_facts(study)
+    scale = Design.objects.filter(stage__study=study).first() or Design()
+    facts = {
+        "design": _design(study),
+        "scale": {"best": scale.best_label, "worst": scale.worst_label},
+        "counts": _counts(study, results) | {"simulated_judgments": collection["simulated_answers"]},
+        "method": scaling.method,
+        "reliability": asdict(scaling.reliability),
+        "recompute": f"goldsmith score judgments.{format} --method {scaling.method} --split {scaling.split} "
+        f"--seed {study.seed}",
+        "collection": collection,
+    }
+    return Description(*methods_paragraph(facts, study.seed), facts, _sections(facts))
+
+
+def _design(study: Study) -> Json | None:
+    if not (design := launched_design(study)):
+        return None
+    facts: Json = {
+        name: getattr(design, name)
+        for name in ("method", "tuple_size", "question", "best_label", "worst_label")
+    }
+    facts["answers_wanted"] = design.stage.answers_wanted
+    if design.method == Design.Method.BALANCED:
+        rounds = design.rounds.filter(tuples_made__gt=0)
+        facts |= rounds.aggregate(tuples=Sum("tuples_made", default=0)) | {"rounds": rounds.count()}
+    return facts
+
+
+def _counts(study: Study, results: Results) -> Json:
+    scaling, scores = results.scaling, results.scaling.scores
+    shown = scores["appearances"][scores["appearances"] > 0]
+    unscored = int(scores["score"].isna().sum())
+    loaded = Judgment.objects.filter(
+        counted_answer("answer__"), answer__assignment__task__stage__study=study, fingerprint__isnull=False
+    )
+    return {
+        "sets": scaling.sets,
+        "items": scaling.items,
+        "unscored_items": unscored,
+        "lone_items": scaling.items - len(shown) - unscored,
+        "judgments": scaling.judgments,
+        "loaded_judgments": loaded.count(),
+        "unattributed_judgments": results.unattributed,
+        "annotators": results.annotators,
+        "tuple_sizes": results.tuple_sizes,
+        "fewest_appearances": int(shown.min()),
+        "most_appearances": int(shown.max()),
+    }
+
+
+def _sections(facts: Json) -> dict[str, Json]:
+    design, counts, reliability = facts["design"], facts["counts"], facts["reliability"]
+    plan: Json = {"Design": "none; the judgments were collected elsewhere"}
+    if design:
+        plan = {"Design": design["method"], "Tuple size": design["tuple_size"], "Prompt": design["question"]}
+    correlations = {
+        name.title(): "undefined" if reliability[name] is None else f"{reliability[name]:z.4f}"
+        for name in ("spearman", "pearson")
+    }
+    return {
+        "Design": plan | {"The best end": facts["scale"]["best"], "The worst end": facts["scale"]["worst"]},
+        "Counts": {
+            "Sets": counts["sets"],
+            "Items": counts["items"],
+            "Items without a score": counts["unscored_items"],
+            "Judgments": counts["judgments"],
+            "Judgments collected elsewhere": counts["loaded_judgments"],
+            "Simulated judgments": counts["simulated_judgments"],
+            "Annotators": counts["annotators"] or "not recorded",
+            "Appearances of a judged item": span(counts["fewest_appearances"], counts["most_appearances"]),
+        },
+        "Scores and split-half reliability": {
+            "Scoring method": facts["method"],
+            **correlations,
+            "Split by": reliability["split"],
+            "Most splits of a set": reliability["splits"],
+            "Every possible split taken": "yes" if reliability["exhaustive"] else "no",
+            "Sets with a correlation": reliability["sets_used"],
+            "Splits without one, left out": reliability["undefined"],
+            "To recompute": facts["recompute"],
+        },
+    }

@@ -1,0 +1,77 @@
+"""How a study's answers were collected, whatever they are about. People appear by pseudonym only."""
+
+from django.db.models import Count, Q, Sum
+
+from tasks.models import Answer, Assignment, Member, Stage, Study
+from tasks.progress import simulated_answers, stage_progress
+from tasks.seams import Json
+from tasks.text import plural
+
+
+def collection_facts(study: Study) -> Json:
+    """Answers are counted in screens."""
+    assignments = Assignment.objects.filter(task__stage__study=study)
+    corrections = Answer.objects.filter(assignment__task__stage__study=study, replaced_at__isnull=False)
+    excluded = assignments.filter(excluded=True)
+    unfinished = assignments.filter(excluded=False).exclude(state=Assignment.State.COMPLETE)
+    return {
+        "stages": [_stage(stage) for stage in study.stages.all()],
+        "simulated_answers": simulated_answers(study),
+        "excluded_answers": excluded.aggregate(n=Sum("screens_done", default=0))["n"],
+        "exclusions": exclusions(study),
+        "exclusions_undone": study.exclusions.filter(undone_at__isnull=False).count(),
+        "corrections": corrections.count(),
+        "spare_answers": assignments.spare().aggregate(n=Sum("screens_done", default=0))["n"],
+        **unfinished.aggregate(
+            unfinished_answers=Sum("screens_done", default=0),
+            skips=Count("id", filter=Q(state=Assignment.State.SKIPPED)),
+        ),
+    }
+
+
+def exclusions(study: Study) -> list[Json]:
+    """The standing exclusions, with those of one annotator for one reason taken together."""
+    rows = (
+        Assignment.objects.filter(exclusions__study=study, exclusions__undone_at=None)
+        .values_list("member", "exclusions__reason")
+        .annotate(answers=Sum("screens_done"))
+        .order_by("member", "exclusions__reason")
+    )
+    names = {member.id: member.pseudonym for member in Member.objects.filter(study=study)}
+    return [
+        {"annotator": names.get(member), "reason": reason, "answers": answers}
+        for member, reason, answers in rows
+        if answers
+    ]
+
+
+def _stage(stage: Stage) -> Json:
+    progress = stage_progress(stage)
+    return {
+        "key": stage.key,
+        "title": stage.title,
+        "launched": stage.batches.exists(),
+        "instructions": stage.instructions,
+        "answers_wanted": stage.answers_wanted,
+        "tasks": progress.tasks,
+        "tasks_done": progress.tasks_done,
+        "tasks_finished_early": progress.finished_early,
+        "tasks_stale": progress.stale,
+    }
+
+
+def caveats(facts: Json) -> list[str]:
+    """Sentences that a methods paragraph needs if it is to be true."""
+    launched = [stage for stage in facts["stages"] if stage["launched"]]
+    waiting = sum(stage["tasks"] - stage["tasks_done"] for stage in launched)
+    early = sum(stage["tasks_finished_early"] for stage in launched)
+    sentences = []
+    if waiting:
+        sentences.append(f"Collection was incomplete, with {plural(waiting, 'task')} still short of answers.")
+    if early:
+        sentences.append(f"We finished {plural(early, 'task')} with fewer answers than planned.")
+    if facts["excluded_answers"]:
+        sentences.append(
+            f"We excluded {plural(facts['excluded_answers'], 'answer')}; the datasheet says why."
+        )
+    return sentences

@@ -1,0 +1,41 @@
+"""What a study type hands over to be exported."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol
+
+from tasks.models import Study
+from tasks.seams import Json
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class DataTable:
+    name: str
+    rows: int
+    columns: Mapping[str, str]  # each header, with its meaning
+    frames: Iterable["pd.DataFrame"]
+
+
+@dataclass(frozen=True)
+class Description:
+    """The part of a datasheet that knows the content. All of its text is plain, never Markdown."""
+
+    methods: str
+    references: Sequence[str]
+    facts: Json  # for datasheet.json
+    sections: Mapping[str, Mapping[str, object]]  # for datasheet.md: headings, each over labelled values
+
+
+class Contents(Protocol):
+    """A module that knows one study type's dataset."""
+
+    TABLES: dict[str, str]  # each table's name, with what it holds
+
+    def describe(self, study: Study) -> Description | None:
+        """The description alone, for a page. None if nothing has been answered."""
+
+    def assemble(self, study: Study, format: str) -> tuple[Description | None, list[DataTable]]:
+        """The description and the tables, from one reading of the answers."""

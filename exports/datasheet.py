@@ -1,0 +1,118 @@
+"""The datasheet of any study, as plain values and as Markdown."""
+
+import re
+from collections.abc import Iterator, Mapping
+from importlib.metadata import version
+
+from django.utils import timezone
+
+from exports.dataset import Description
+from tasks.models import Study
+from tasks.seams import Json
+from tasks.text import plural
+
+_MARKUP = re.compile(r"[\\`*\[\]<>&|~#$]|(?<![^\W_])_|_(?![^\W_])")
+
+
+def compile_sheet(study: Study, description: Description, *, format: str, guarded: bool) -> Json:
+    return {
+        "goldsmith_version": version("goldsmith"),
+        "exported_at": timezone.now().isoformat(timespec="seconds"),
+        "study": {name: getattr(study, name) for name in ("name", "title", "type", "state", "seed")},
+        "methods": description.methods,
+        "references": list(description.references),
+        **description.facts,
+        "table_format": format,
+        "formulas_guarded": guarded,
+        "tables": {},
+    }
+
+
+def as_markdown(sheet: Json, description: Description) -> str:
+    return "\n\n".join(_blocks(sheet, description)) + "\n"
+
+
+def _blocks(sheet: Json, description: Description) -> Iterator[str]:
+    study, collection = sheet["study"], sheet["collection"]
+    yield f"# Datasheet: {_text(study['title'])}"
+    yield (
+        f"Exported on {sheet['exported_at'][:10]} by Goldsmith {sheet['goldsmith_version']} from a "
+        f"{study['type']} study (state: {study['state']}). Its seed is {study['seed']}."
+    )
+    if simulated := collection["simulated_answers"]:
+        yield f"**This dataset counts {plural(simulated, 'simulated answer')}, which no person gave.**"
+    yield from ("## Methods", _text(description.methods), "### References")
+    yield "\n".join(f"- {_text(reference)}" for reference in description.references)
+    for heading, values in description.sections.items():
+        yield from (f"## {heading}", _list(values))
+    yield from _collection(collection)
+    yield from _files(sheet)
+
+
+def _collection(facts: Json) -> Iterator[str]:
+    for stage in facts["stages"]:
+        if stage["launched"]:
+            yield f"## Stage: {_text(stage['title'])}"
+            yield _list(
+                {
+                    "Tasks": stage["tasks"],
+                    "Answers wanted for each": stage["answers_wanted"],
+                    "Tasks that have their answers": stage["tasks_done"],
+                    "Of those, finished early with the answers that they had": stage["tasks_finished_early"],
+                    "Stale tasks, whose input changed (not counted)": stage["tasks_stale"],
+                }
+            )
+        if stage["instructions"].strip():
+            yield "### Instructions, as they stood at export"
+            yield _verbatim(stage["instructions"])
+    yield "## What was left out"
+    yield _list(
+        {
+            "Excluded answers": facts["excluded_answers"],
+            "Exclusions that were undone": facts["exclusions_undone"],
+            "Answers replaced by their annotator's correction": facts["corrections"],
+            "Spare answers, given when their task had enough": facts["spare_answers"],
+            "Answers in tasks that their annotator did not complete": facts["unfinished_answers"],
+            "Times that a task was skipped": facts["skips"],
+        }
+    )
+    if facts["exclusions"]:
+        rows = [
+            (each["annotator"] or "unknown", each["answers"], each["reason"]) for each in facts["exclusions"]
+        ]
+        yield _table(("Annotator", "Answers excluded", "Reason"), rows)
+
+
+def _files(sheet: Json) -> Iterator[str]:
+    yield "## Files"
+    if sheet["formulas_guarded"]:
+        yield (
+            "A cell that a spreadsheet would run as a formula has `'` put before it. For the exact text, "
+            "export with `--raw` or in another format."
+        )
+    if sheet["earlier_files"]:
+        yield f"From an earlier export, not described here: {_text(', '.join(sheet['earlier_files']))}."
+    for name, table in sheet["tables"].items():
+        yield from (f"### {name}", f"{table['holds']} It has {plural(table['rows'], 'row')}.")
+        yield _table(("Column", "Meaning"), list(table["columns"].items()))
+
+
+def _text(value: object) -> str:
+    """One line in which nothing is markup."""
+    if isinstance(value, int):
+        return f"{value:,}"
+    return _MARKUP.sub(r"\\\g<0>", " ".join(str(value).split()))
+
+
+def _verbatim(text: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}text\n{text}\n{fence}"
+
+
+def _list(values: Mapping[str, object]) -> str:
+    return "\n".join(f"- {label}: {_text(value)}" for label, value in values.items())
+
+
+def _table(headers: tuple[str, ...], rows: list[tuple]) -> str:
+    lines = [headers, ["---"] * len(headers), *([_text(cell) for cell in row] for row in rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)

@@ -1,0 +1,54 @@
+"""A study as files: its tables and its datasheet."""
+
+from importlib import import_module
+from pathlib import Path
+from typing import cast
+
+from exports import datasheet, folders
+from exports.dataset import Contents
+from tasks.errors import UserError
+from tasks.models import Study
+
+FORMATS = ("jsonl", "csv", "xlsx", "parquet")
+# By name, because these modules load pandas.
+_CONTENTS = {"best-worst": "exports.bestworst.contents"}
+
+
+def contents_of(study: Study) -> Contents:
+    return cast(Contents, import_module(_CONTENTS[study.type]))
+
+
+def export_study(study: Study, folder: Path | str, *, format: str = "jsonl", raw: bool = False) -> list[Path]:
+    """Write all of the files or none. `raw` leaves out the guard against formulas in CSV."""
+    from tasks.files import write_table
+    from tasks.files.workbook import EXCEL_ROWS
+
+    if format not in FORMATS:
+        raise UserError(f"There is no export format {format!r}. Choose from {', '.join(FORMATS)}.")
+    folder, contents = Path(folder), contents_of(study)
+    names = [*(f"{table}.{format}" for table in contents.TABLES), "datasheet.md", folders.MANIFEST]
+    with folders.staged(folder, names) as (staging, earlier):
+        description, tables = contents.assemble(study, format)
+        if description is None:
+            raise UserError("The study has no counted answers to export. Collect or load some first.")
+        sheet = datasheet.compile_sheet(
+            study, description, format=format, guarded=format == "csv" and not raw
+        )
+        for table in tables:
+            if format == "xlsx" and table.rows >= EXCEL_ROWS:
+                raise UserError(
+                    f"The {table.name} table has {table.rows:,} rows, and an Excel sheet holds "
+                    f"{EXCEL_ROWS - 1:,}. Export as csv, jsonl or parquet."
+                )
+        for table in tables:
+            path = staging / f"{table.name}.{format}"
+            write_table(table.frames, path, raw=raw)
+            sheet["tables"][path.name] = {
+                "holds": contents.TABLES[table.name],
+                "rows": table.rows,
+                "columns": dict(table.columns),
+            }
+        sheet["earlier_files"] = sorted(earlier)
+        (staging / "datasheet.md").write_text(datasheet.as_markdown(sheet, description), encoding="utf-8")
+        folders.write_manifest(staging, sheet, earlier)
+    return [folder / name for name in names]

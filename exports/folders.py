@@ -1,0 +1,83 @@
+"""Putting an export into a folder: whole or not at all, and never over someone's own files."""
+
+import hashlib
+import json
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from tasks.errors import UserError
+from tasks.seams import Json
+
+MANIFEST = "datasheet.json"
+MARK = "goldsmith-export"
+FORMAT_VERSION = 1
+
+
+@contextmanager
+def staged(folder: Path, names: Sequence[str]) -> Iterator[tuple[Path, dict[str, str]]]:
+    """Give a place to write the named files, and the checksums of earlier exports' files that will stay."""
+    created: list[Path] = []
+    try:
+        earlier = _check_free(folder, names)
+        created = [path for path in (folder, *folder.parents) if not path.exists()]
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder, prefix=".export-") as staging:
+            yield Path(staging), earlier
+            _check_free(folder, names)
+            _move_in(Path(staging), folder, names)
+        created = []
+    except OSError as error:
+        raise UserError(
+            f"{folder}: the export cannot be written there ({error.strerror}). "
+            "Choose another folder, or close its files if they are open."
+        ) from error
+    finally:
+        for path in created:
+            with suppress(OSError):
+                path.rmdir()
+
+
+def write_manifest(staging: Path, sheet: Json, earlier: dict[str, str]) -> None:
+    checksums = earlier | {path.name: _checksum(path) for path in sorted(staging.iterdir())}
+    manifest = {"format": MARK, "format_version": FORMAT_VERSION, **sheet, "sha256": checksums}
+    text = json.dumps(manifest, ensure_ascii=False, allow_nan=False, indent=2)
+    (staging / MANIFEST).write_text(text + "\n", encoding="utf-8")
+
+
+def _check_free(folder: Path, names: Sequence[str]) -> dict[str, str]:
+    known = _earlier_checksums(folder)
+    for name in names:
+        path = folder / name
+        if not (path.exists() or path.is_symlink()) or (name == MANIFEST and known):
+            continue
+        if name not in known or not path.is_file() or _checksum(path) != known[name]:
+            cause = "was changed after it was exported" if name in known else "is not from an earlier export"
+            raise UserError(f"{path} {cause}, so it is not overwritten. Move it, or choose another folder.")
+    return {name: value for name, value in known.items() if name not in names and (folder / name).exists()}
+
+
+def _earlier_checksums(folder: Path) -> dict[str, str]:
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        return dict(manifest["sha256"]) if manifest["format"] == MARK else {}
+    except (OSError, ValueError, KeyError, TypeError):
+        return {}
+
+
+def _checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _move_in(staging: Path, folder: Path, names: Sequence[str]) -> None:
+    with ExitStack() as undo:
+        for name in names:
+            target, replaced = folder / name, staging / f"replaced-{name}"
+            if target.exists():
+                target.replace(replaced)
+                undo.callback(replaced.replace, target)
+            (staging / name).replace(target)
+            undo.callback(target.unlink)
+        undo.pop_all()
