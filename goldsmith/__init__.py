@@ -1,0 +1,6 @@
+"""Goldsmith's Python interface: functions on DataFrames, which need no database. pandas loads on first use."""
+
+from goldsmith.api import score
+from tasks.errors import UserError
+
+__all__ = ["UserError", "score"]

@@ -1,5 +1,6 @@
 """Writing many rows without holding annotators up."""
 
+import hashlib
 import time
 from collections.abc import Iterator, Sequence
 from itertools import chain
@@ -52,3 +53,8 @@ def insert(model: type[models.Model], columns: dict[str, Sequence[Any]], **same:
             # Generated keys rise in the order of insertion, while RETURNING promises no order.
             keys += sorted(returned) if meta.auto_field else returned
     return keys
+
+
+def digest(*parts: object) -> int:
+    """A signed 64-bit key for texts and numbers, by which a repeated load knows what it has stored."""
+    return int.from_bytes(hashlib.blake2b(ascii(parts).encode(), digest_size=8).digest(), signed=True)

@@ -4,11 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from django.db.models import Q
 
 from tasks.models import Answer, Assignment, Member, Stage, Study, Task
+
+if TYPE_CHECKING:
+    from tasks.files import Table
 
 Json = dict[str, Any]
 # Called now and then with the share of the work that is done, from 0 to 1.
@@ -35,6 +38,18 @@ class Reading:
     # Writes in short transactions, adds only what is not there yet, and says what it added.
     store: Callable[[Progress], str]
 
+    @classmethod
+    def of(
+        cls,
+        table: "Table",
+        summary: str,
+        columns: Mapping[str, str],
+        warnings: Sequence[str],
+        store: Callable[[Progress], str],
+    ) -> "Reading":
+        first_rows = [[str(cell) for cell in row] for row in table.frame.head(8).to_numpy().tolist()]
+        return cls(summary, columns, list(table.frame.columns), first_rows, warnings, store)
+
 
 @dataclass(frozen=True)
 class Estimate:
@@ -50,10 +65,15 @@ class StudyType(Protocol):
     name: str
     title: str
     summary: str
-    # For the upload page: what to bring, the headers that are known, and the roles that a column can be given.
     upload_help: str
-    headers: Sequence[str]
-    column_roles: Sequence[str]
+
+    @property
+    def headers(self) -> Sequence[str]:
+        """The headers that its files are known by."""
+
+    @property
+    def column_roles(self) -> Sequence[str]:
+        """What a user can say that a column is."""
 
     def set_up(self, study: Study) -> None:
         """Make a new study's stages."""
@@ -107,7 +127,7 @@ class TaskKind(Protocol):
     def recall(self, answer: Answer) -> Json:
         """The value that `store` was given."""
 
-    def simulate(self, stage: Stage, shown: Json, rng: Random) -> Json:
+    def simulate(self, assignment: Assignment, screen: int, rng: Random) -> Json:
         """A plausible answer for a rehearsal."""
 
     def caption(self, task: Task) -> str:

@@ -62,7 +62,7 @@ def _answer(member: Member, assignment: Assignment) -> int:
     screens = range(assignment.screens_done, task.screens)
     for screen in screens:
         rng = Random(f"{member.study.seed}/{task.stage.key}/{task.number}/{member.number}/{screen}/simulated")
-        submit(member, assignment.id, screen, kind.simulate(task.stage, kind.show(assignment, screen), rng))
+        submit(member, assignment.id, screen, kind.simulate(assignment, screen, rng))
     return len(screens)
 
 

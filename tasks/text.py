@@ -1,6 +1,7 @@
 """Words and numbers as people read them."""
 
 from functools import lru_cache
+from unicodedata import category
 
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
@@ -22,3 +23,9 @@ def duration(seconds: float) -> str:
     if minutes < 90:
         return plural(minutes, "minute")
     return f"{minutes / 60:.1f} hours" if minutes < 600 else plural(round(minutes / 60), "hour")
+
+
+def one_line(text: str, width: int = 100) -> str:
+    """Users' text for a terminal, which would obey its control characters."""
+    plain = "".join(" " if category(character) in ("Cc", "Zl", "Zp") else character for character in text)
+    return plain if len(plain) <= width else plain[: width - 1] + "…"

@@ -112,7 +112,7 @@ def drawing(stage: Stage, shown: Json) -> Json:
 
 def preview_state(stage: Stage, number: int) -> Json:
     """The screens of a preview, which go on for ever and store nothing."""
-    state: Json = {"done": number, "left": 1, "more": True, "skipped": 0, "can_correct": False, "stages": []}
+    state: Json = {"done": number, "left": 0, "more": False, "skipped": 0, "can_correct": False, "stages": []}
     shown = stage.task_kind.sample(stage, number)
     if shown is None:
         message = "Upload something to judge, and the preview will show it."

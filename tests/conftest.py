@@ -1,13 +1,19 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
+from django.test import Client
 from hypothesis import settings
+from playwright.sync_api import expect, sync_playwright
+
+from tests.helpers import Installation
 
 SHARED_DATA = Path(os.environ.get("GOLDSMITH_TEST_DATA") or Path(__file__).parents[2] / "shared" / "data")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
+expect.set_options(timeout=20_000)
 
 
 def missing(what):
@@ -23,3 +29,54 @@ def shared_data():
         return SHARED_DATA / name
 
     return find
+
+
+@pytest.fixture
+def goldsmith(tmp_path):
+    return Installation(tmp_path / "home")
+
+
+@pytest.fixture
+def browser():
+    """Chromium, for one test: Playwright's event loop must be gone before Django tears its database down."""
+    if not (
+        chromium := shutil.which("chromium")
+        or shutil.which("chromium-browser")
+        or shutil.which("google-chrome")
+    ):
+        missing("Chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic", "--disable-gpu"])
+
+
+@pytest.fixture
+def open_page(browser):
+    """Opens a page in a browser profile of its own. A script error on any of them fails the test."""
+    errors = []
+
+    def open_page(**options):
+        page = browser.new_context(**options).new_page()
+        page.set_default_timeout(20_000)
+        page.on("pageerror", lambda error: errors.append(error))
+        return page
+
+    yield open_page
+    assert not errors
+
+
+@pytest.fixture
+def page_of(live_server, open_page):
+    """Opens a page of the live server, signed in as a member."""
+
+    def page_of(member, **options):
+        client = Client()
+        client.force_login(member.person)
+        page = open_page(base_url=live_server.url, **options)
+        cookies = [
+            {"name": name, "value": each.value, "url": live_server.url}
+            for name, each in client.cookies.items()
+        ]
+        page.context.add_cookies(cookies)
+        return page
+
+    return page_of

@@ -6,6 +6,8 @@ import tempfile
 # Set before the real settings load, so that no test can touch a user's own data.
 os.environ["GOLDSMITH_HOME"] = tempfile.mkdtemp(prefix="goldsmith-test-")
 atexit.register(shutil.rmtree, os.environ["GOLDSMITH_HOME"], ignore_errors=True)
+# Playwright keeps an event loop in the thread of the test, which Django would take for asynchronous code.
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
 
 from goldsmith.settings import *  # noqa: F403
 from goldsmith.settings import DATABASES, GOLDSMITH_HOME

@@ -1,5 +1,6 @@
 """Best-worst judgments as arrays: the one input of scores and reliability."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,6 +26,11 @@ class Judgments:
     worst: np.ndarray
     annotators: np.ndarray
     annotator_names: list[str]
+
+    @property
+    def simulated_names(self) -> list[str]:
+        """Exports name simulated annotators so, and the mark survives being loaded again."""
+        return [name for name in self.annotator_names if re.fullmatch(r"simulated-\d+", name)]
 
     def __post_init__(self) -> None:
         # An empty list would otherwise become a flat array of floats, which cannot index.

@@ -14,18 +14,6 @@ PARTNERS_TRIED = 12
 REPEATED_TUPLE_COST = 100
 
 
-def partition_sizes(n: int, size: int = 8) -> list[int]:
-    """Sizes, as even as can be, of the fewest tuples that show n items once each.
-
-    There is never a tuple of one, so pairs from an odd number of items include one triple.
-    """
-    if n < 2:
-        return []
-    count = min(ceil(n / size), n // 2)
-    smaller, larger_ones = divmod(n, count)
-    return [smaller + 1] * larger_ones + [smaller] * (count - larger_ones)
-
-
 def tuples_for_added(new_items: int, size: int, appearances: int) -> int:
     """The number of mixed tuples in which each added item appears at least this often."""
     return ceil(new_items * appearances / min(new_items, ceil(size / 2))) if new_items else 0

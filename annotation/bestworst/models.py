@@ -41,19 +41,14 @@ class CandidateSet(models.Model):
 
 
 class Candidate(models.Model):
-    set = models.ForeignKey(CandidateSet, models.CASCADE, related_name="candidates", db_index=False)
+    set = models.ForeignKey(CandidateSet, models.CASCADE, related_name="candidates")
     text = models.TextField()
-    digest = models.BigIntegerField(help_text="Stands in for the text, which can be too long for an index.")
+    digest = models.BigIntegerField(unique=True, help_text="Of its study, set and text, as one short key.")
     concept1 = models.TextField(blank=True)
     concept2 = models.TextField(blank=True)
     probability = models.FloatField(null=True)
     given_score = models.FloatField(null=True, help_text="A score that came in the file, not one of ours.")
     extra = models.JSONField(default=dict, help_text="The file's other columns, carried through to exports.")
-    asked = models.BooleanField(default=True, help_text="False if it is known only from loaded judgments.")
-    round = models.PositiveIntegerField(null=True, help_text="The round in which it joined the design.")
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["set", "digest"], name="candidate_once")]
 
 
 class Round(models.Model):
@@ -61,6 +56,7 @@ class Round(models.Model):
 
     design = models.ForeignKey(Design, models.CASCADE, related_name="rounds")
     number = models.PositiveIntegerField()
+    last_candidate = models.BigIntegerField(help_text="Candidates with a higher id wait for a later round.")
     tuples_made = models.PositiveIntegerField(default=0)
     complete = models.BooleanField(default=False)
 
@@ -94,8 +90,9 @@ class Judgment(models.Model):
 
     answer = models.OneToOneField(Answer, models.CASCADE, primary_key=True, related_name="judgment")
     tuple = models.ForeignKey(Tuple, models.CASCADE, related_name="judgments")
-    best = models.PositiveSmallIntegerField()
-    worst = models.PositiveSmallIntegerField()
+    # Empty only in a loaded tuple of one.
+    best = models.PositiveSmallIntegerField(null=True)
+    worst = models.PositiveSmallIntegerField(null=True)
     order = models.CharField(max_length=LARGEST_TUPLE, help_text='The positions as shown, top first: "2031".')
     fingerprint = models.BigIntegerField(null=True, help_text="Tells a loaded judgment from one that is new.")
 

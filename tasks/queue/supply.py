@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from django.utils import timezone
 
 from tasks.bulk import insert
-from tasks.models import Answer, Assignment, Stage, Task
-from tasks.queue.slots import issue_tickets, lock_task, settle
+from tasks.models import Answer, Assignment, Member, Stage, Task
+from tasks.queue.slots import issue_tickets, lock_task, release, settle
 
 
 def add_tasks(
@@ -23,7 +23,7 @@ def add_tasks(
     )
 
 
-def add_answered_task(stage: Stage, member_id: int | None, screens: int) -> list[int]:
+def add_answered_task(stage: Stage, member: Member | None, screens: int) -> list[int]:
     """Record screens that one person answered elsewhere as one finished task. Returns the answers' ids."""
     number = issue_tickets(stage.id, 1)[0]
     task = Task.objects.create(
@@ -31,12 +31,17 @@ def add_answered_task(stage: Stage, member_id: int | None, screens: int) -> list
     )
     assignment = Assignment.objects.create(
         task=task,
-        member_id=member_id,
+        member=member,
         state=Assignment.State.COMPLETE,
         slot=1,
         screens_done=screens,
         completed_at=timezone.now(),
     )
+    if member and (exclusion := member.exclusions.filter(undone_at=None).first()):
+        exclusion.assignments.add(assignment)
+        assignment.excluded = True
+        release(assignment)
+        settle(task)
     return insert(Answer, {"screen": range(screens)}, assignment_id=assignment.id)
 
 

@@ -13,11 +13,11 @@ from django.views.decorators.http import require_POST, require_safe
 from tasks import work
 from tasks.access import study_view
 from tasks.errors import UserError
+from tasks.limits import MAX_ANSWER_BYTES
 from tasks.models import Member, Role
 from tasks.queue import answers, claims
 from tasks.seams import Json
 
-LARGEST_ANSWER = 64 * 1024
 LARGEST_ID = 2**53
 
 
@@ -38,8 +38,8 @@ def reply(request: HttpRequest, act: Callable[[Json], Json]) -> JsonResponse:
 
 
 def _parse(request: HttpRequest) -> Json:
-    raw = request.read(LARGEST_ANSWER + 1)
-    if len(raw) > LARGEST_ANSWER:
+    raw = request.read(MAX_ANSWER_BYTES + 1)
+    if len(raw) > MAX_ANSWER_BYTES:
         raise UserError("An answer can be at most 64 KB. Please shorten it.")
     try:
         body = json.loads(raw or "{}")

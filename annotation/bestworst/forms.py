@@ -1,0 +1,58 @@
+from typing import Any
+
+from django import forms
+
+from annotation.bestworst.models import Design
+from tasks.models import Study
+from tasks.models.studies import MOST_ANSWERS_WANTED
+
+GROUPING = ["method", "tuple_size", "tuple_count"]
+
+
+class DesignForm(forms.ModelForm):  # type: ignore[type-arg]
+    instructions = forms.CharField(
+        widget=forms.Textarea({"rows": 8}),
+        required=False,
+        max_length=50_000,
+        help_text="Markdown: **bold**, *italics*, lists and links. Annotators can open them at any time.",
+    )
+    answers_wanted = forms.IntegerField(
+        label="Answers for each",
+        min_value=1,
+        max_value=MOST_ANSWERS_WANTED,
+        help_text="Each from a different person.",
+    )
+
+    class Meta:
+        model = Design
+        fields = ["question", "best_label", "worst_label", *GROUPING]
+        labels = {
+            "best_label": "Top of the scale",
+            "worst_label": "Bottom of the scale",
+            "tuple_count": "Number of tuples",
+        }
+        help_texts = {
+            "question": "Shown above the items.",
+            "best_label": "Such as “Most polite”.",
+            "worst_label": "Such as “Least polite”.",
+            "tuple_size": "Items shown together, 2 to 8. Empty means 4, or up to 8 in a partition.",
+            "tuple_count": "For a balanced design. Empty means twice the number of items.",
+        }
+
+    def __init__(self, data: Any, design: Design) -> None:
+        stage = design.stage
+        initial = {"instructions": stage.instructions, "answers_wanted": stage.answers_wanted}
+        super().__init__(data, instance=design, initial=initial)
+        for name in GROUPING:
+            self.fields[name].disabled = stage.study.state != Study.State.DRAFT
+        self.fields["tuple_size"].widget.attrs |= {"min": 2, "max": 8}
+        for name in ("question", "best_label", "worst_label", "instructions"):
+            self.fields[name].widget.attrs["dir"] = "auto"
+
+    def clean(self) -> dict[str, Any]:
+        cleaned = self.cleaned_data
+        if cleaned.get("best_label") and cleaned["best_label"] == cleaned.get("worst_label"):
+            self.add_error("worst_label", "The two ends of the scale need different names.")
+        if cleaned.get("method") == Design.Method.PARTITION:
+            cleaned["tuple_count"] = None
+        return cleaned

@@ -1,0 +1,103 @@
+"""The Best-Worst task: pick the best and the worst of a tuple."""
+
+from math import log
+from random import Random
+from statistics import pstdev
+
+from django.db.models import Count
+
+from annotation.bestworst import plans
+from annotation.bestworst.models import Candidate, CandidateSet, Design, Judgment
+from annotation.bestworst.tuples import ROW_FIELDS, Row, add_tuples, divide, screen_of
+from tasks.errors import UserError
+from tasks.models import Answer, Assignment, Stage, Task
+from tasks.seams import Json
+
+SIMULATED_NOISE = 0.6
+
+
+class JudgeTuple:
+    name = "best-worst"
+    script = "bestworst/judge.js"
+    stylesheet = "bestworst/judge.css"
+
+    def show(self, assignment: Assignment, screen: int) -> Json:
+        found = screen_of(assignment, screen)
+        return _shown(found.design, found.shown)
+
+    def sample(self, stage: Stage, number: int) -> Json | None:
+        sets = CandidateSet.objects.filter(study=stage.study).annotate(n=Count("candidates")).filter(n__gt=1)
+        if not (first_sets := list(sets.order_by("id")[:50])):
+            return None
+        chosen = first_sets[number % len(first_sets)]
+        planned = plans.plan(stage.design, [plans.SetSize(chosen.id, chosen.name, chosen.n, 0)])
+        candidates = chosen.candidates.order_by("id")[: plans.LARGEST_PARTITIONED_SET]
+        rows, rng = [Row(*row) for row in candidates.values_list(*ROW_FIELDS)], Random(number)
+        if planned.method == Design.Method.PARTITION:
+            return _shown(stage.design, divide(rows, planned.tuple_size, rng)[0])
+        return _shown(stage.design, rng.sample(rows, min(len(rows), planned.tuple_size)))
+
+    def validate(self, shown: Json, given: Json) -> Json:
+        value = {"best": given.get("best"), "worst": given.get("worst")}
+        if not all(type(row) is int and 0 <= row < len(shown["items"]) for row in value.values()):
+            raise UserError(f"Choose one row as “{shown['best_label']}” and one as “{shown['worst_label']}”.")
+        if value["best"] == value["worst"]:
+            raise UserError(f"One row cannot be both “{shown['best_label']}” and “{shown['worst_label']}”.")
+        return value
+
+    def grade(self, shown: Json, value: Json, key: Json) -> bool:
+        return value == key
+
+    def store(self, answer: Answer, value: Json) -> None:
+        found = screen_of(answer.assignment, answer.screen)
+        tuple_id = (
+            found.tuple_id
+            or add_tuples([found.rows[0].set_id], [[row.candidate_id for row in found.rows]])[0]
+        )
+        Judgment.objects.create(
+            answer=answer,
+            tuple_id=tuple_id,
+            best=found.order[value["best"]],
+            worst=found.order[value["worst"]],
+            order="".join(map(str, found.order)),
+        )
+
+    def recall(self, answer: Answer) -> Json:
+        judgment = answer.judgment
+        return {
+            "best": judgment.order.index(str(judgment.best)),
+            "worst": judgment.order.index(str(judgment.worst)),
+        }
+
+    def simulate(self, assignment: Assignment, screen: int, rng: Random) -> Json:
+        values = _hidden_values(screen_of(assignment, screen).shown, assignment.task.stage.study.seed)
+        looks = [value + rng.gauss(0, SIMULATED_NOISE) for value in values]
+        return {"best": looks.index(max(looks)), "worst": looks.index(min(looks))}
+
+    def caption(self, task: Task) -> str:
+        candidates = Candidate.objects.filter(places__tuple__task=task).order_by("places__position")
+        texts = candidates.values_list("text", flat=True) or Candidate.objects.filter(
+            set__task=task
+        ).values_list("text", flat=True)
+        return " · ".join(text[:80] for text in texts[:8]) or "Loaded judgments"
+
+
+def _shown(design: Design, rows: list[Row]) -> Json:
+    pairs = {frozenset([row.concept1, row.concept2]) for row in rows}
+    concepts = sorted(concept for concept in pairs.pop() if concept) if len(pairs) == 1 else []
+    return {
+        "question": design.question,
+        "best_label": design.best_label,
+        "worst_label": design.worst_label,
+        "context": " and ".join(concepts),
+        "items": [row.text for row in rows],
+    }
+
+
+def _hidden_values(rows: list[Row], seed: int) -> list[float]:
+    """What simulated annotators believe: the file's scores, or else chance with a liking for longer texts."""
+    given = [row.given_score for row in rows if row.given_score is not None]
+    if len(given) == len(rows):
+        spread = pstdev(given) or 1
+        return [score / spread for score in given]
+    return [Random(f"{seed}/{row.text}").gauss(0, 1) + log(len(row.text)) for row in rows]

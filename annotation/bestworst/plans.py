@@ -1,0 +1,131 @@
+"""What a design amounts to for the candidates that a study has."""
+
+from dataclasses import dataclass
+from math import ceil
+
+from django.db import transaction
+from django.db.models import Avg, Count, Sum
+from django.db.models.functions import Length
+
+from annotation.bestworst.models import LARGEST_TUPLE, CandidateSet, Design
+from annotation.bestworst.sizes import partition_sizes, share_tuples
+from tasks.errors import UserError
+from tasks.models import Stage, Study
+from tasks.queue.sizing import set_answers_wanted
+from tasks.seams import Estimate
+
+Method = Design.Method
+LARGEST_PARTITIONED_SET = 400
+USUAL_TUPLE_SIZE = 4
+USUAL_TUPLES_AN_ITEM = 2
+
+
+@dataclass(frozen=True)
+class SetSize:
+    id: int
+    name: str
+    candidates: int
+    characters: float
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A design with its defaults filled in."""
+
+    method: str
+    tuple_size: int
+    tuple_count: int | None
+    sets: list[SetSize]
+
+    @property
+    def asked(self) -> list[SetSize]:
+        return [each for each in self.sets if each.candidates > 1]
+
+    @property
+    def candidates_asked(self) -> int:
+        return sum(each.candidates for each in self.asked)
+
+    def tuples_by_set(self) -> list[int]:
+        sizes = [each.candidates for each in self.sets]
+        if self.method == Method.PARTITION:
+            return [len(partition_sizes(n, self.tuple_size)) for n in sizes]
+        return share_tuples(self.tuple_count or 0, sizes, self.tuple_size)
+
+    def seconds(self, of: SetSize, tuples: int) -> int:
+        """A guess at the time that some of a set's tuples take: 3 s each, 1 s a row, and 20 characters a second."""
+        partition = self.method == Method.PARTITION
+        rows = of.candidates if partition else tuples * min(of.candidates, self.tuple_size)
+        return ceil(3 * tuples + rows * (1 + of.characters / 20))
+
+
+def design_of(study: Study) -> Design:
+    return Design.objects.select_related("stage").get(stage__study=study)
+
+
+def set_sizes(study: Study, last_candidate: int | None = None) -> list[SetSize]:
+    sets = CandidateSet.objects.filter(study=study)
+    if last_candidate is not None:
+        sets = sets.filter(candidates__id__lte=last_candidate)
+    rows = sets.annotate(n=Count("candidates"), characters=Avg(Length("candidates__text"), default=0))
+    return [SetSize(*row) for row in rows.order_by("id").values_list("id", "name", "n", "characters")]
+
+
+def plan(design: Design, sets: list[SetSize] | None = None) -> Plan:
+    sets = set_sizes(design.stage.study) if sets is None else sets
+    method = design.method or (Method.PARTITION if any(each.name for each in sets) else Method.BALANCED)
+    if method == Method.PARTITION:
+        return Plan(method, design.tuple_size or LARGEST_TUPLE, None, sets)
+    usual = USUAL_TUPLES_AN_ITEM * sum(each.candidates for each in sets if each.candidates > 1)
+    return Plan(method, design.tuple_size or USUAL_TUPLE_SIZE, design.tuple_count or usual, sets)
+
+
+def obstacles(planned: Plan) -> list[str]:
+    if not planned.asked:
+        return ["There is nothing to compare yet. Upload at least two candidates of one set."]
+    largest = max(planned.sets, key=lambda each: each.candidates)
+    if planned.method == Method.PARTITION and largest.candidates > LARGEST_PARTITIONED_SET:
+        return [too_large_to_partition(largest.name, largest.candidates) + " Choose the balanced design."]
+    fewest = sum(ceil(each.candidates / planned.tuple_size) for each in planned.asked)
+    if planned.tuple_count is not None and planned.tuple_count < fewest:
+        return [f"With so few tuples some candidates would never be shown. Choose at least {fewest:,}."]
+    return []
+
+
+def too_large_to_partition(name: str, candidates: int) -> str:
+    which = f"The set {name[:60]!r}" if name else "The list"
+    return f"{which} has {candidates:,} candidates, and a partition takes at most {LARGEST_PARTITIONED_SET} a set."
+
+
+def estimate(planned: Plan, stage: Stage) -> Estimate:
+    tuples = planned.tuples_by_set()
+    seconds = sum(
+        planned.seconds(each, count) for each, count in zip(planned.sets, tuples, strict=True) if count
+    )
+    tasks = len(planned.asked) if planned.method == Method.PARTITION else sum(tuples)
+    return Estimate(stage, tasks, sum(tuples) * stage.answers_wanted, seconds * stage.answers_wanted)
+
+
+def estimate_launched(stage: Stage) -> Estimate:
+    made = stage.tasks.exclude(sizing="fixed").aggregate(
+        tasks=Count("id"), answers=Sum("screens", default=0), seconds=Sum("seconds", default=0)
+    )
+    return Estimate(
+        stage, made["tasks"], made["answers"] * stage.answers_wanted, made["seconds"] * stage.answers_wanted
+    )
+
+
+@transaction.atomic
+def save_design(design: Design, instructions: str, answers_wanted: int) -> None:
+    """The wording can change at any time. The tuples cannot, once the study is launched."""
+    study = design.stage.study
+    study.lock()
+    grouping = ["method", "tuple_size", "tuple_count"]
+    if study.state != Study.State.DRAFT:
+        stored = design_of(study)
+        if any(getattr(design, name) != getattr(stored, name) for name in grouping):
+            raise UserError("The study is launched, so the design and its tuples can no longer change.")
+    design.save()
+    design.stage.instructions = instructions
+    design.stage.save(update_fields=["instructions"])
+    if answers_wanted != design.stage.answers_wanted:
+        set_answers_wanted(design.stage, answers_wanted)

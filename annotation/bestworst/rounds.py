@@ -1,0 +1,140 @@
+"""Making a study's tasks: one for each set in a partition, and one for each tuple in a balanced design."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from math import ceil
+
+import numpy as np
+from django.db import transaction
+from django.db.models import Count, Max
+
+from annotation.bestworst import plans
+from annotation.bestworst.designs import balanced_tuples, tuples_for_added
+from annotation.bestworst.models import Candidate, CandidateSet, Design, Round
+from annotation.bestworst.sizes import different_tuples, partition_sizes
+from annotation.bestworst.tuples import add_tuples
+from tasks.bulk import chunks
+from tasks.errors import UserError
+from tasks.models import Study
+from tasks.queue.supply import add_tasks
+from tasks.seams import Progress
+
+TUPLES_A_TRANSACTION = 4000
+
+
+def make_tasks(study: Study, progress: Progress) -> None:
+    design = _settled_design(study)
+    if design.method == Design.Method.PARTITION:
+        _make_set_tasks(study, design, progress)
+        return
+    while round := _unfinished_round(study, design):
+        _make_round(study, design, round, progress)
+
+
+@transaction.atomic
+def _settled_design(study: Study) -> Design:
+    """Fix the defaults, so that candidates added later cannot change them."""
+    study.lock()
+    design = plans.design_of(study)
+    if (
+        not design.method
+        or not design.tuple_size
+        or (design.method != "partition" and not design.tuple_count)
+    ):
+        planned = plans.plan(design)
+        if obstacles := plans.obstacles(planned):
+            raise UserError(" ".join(obstacles))
+        design.method, design.tuple_size, design.tuple_count = (
+            planned.method,
+            planned.tuple_size,
+            planned.tuple_count,
+        )
+        design.save()
+    return design
+
+
+def _make_set_tasks(study: Study, design: Design, progress: Progress) -> None:
+    planned = plans.plan(design)
+    without_task = CandidateSet.objects.filter(study=study, task=None)
+    waiting = set(without_task.values_list("id", flat=True))
+    sets = [each for each in planned.asked if each.id in waiting]
+    for index, chunk in enumerate(chunks(sets, 500)):
+        with transaction.atomic():
+            study.lock()
+            sizes = {each.id: each for each in chunk}
+            new = list(without_task.filter(id__in=sizes).annotate(n=Count("candidates")).order_by("id"))
+            screens = [len(partition_sizes(each.n, planned.tuple_size)) for each in new]
+            seconds = [
+                planned.seconds(sizes[each.id], count) for each, count in zip(new, screens, strict=True)
+            ]
+            for each, task_id in zip(new, add_tasks(design.stage, seconds, screens), strict=True):
+                each.task_id = task_id
+            CandidateSet.objects.bulk_update(new, ["task"])
+        progress(index * 500 / len(sets))
+
+
+@transaction.atomic
+def _unfinished_round(study: Study, design: Design) -> Round | None:
+    study.lock()
+    latest = design.rounds.order_by("number").last()
+    if latest and not latest.complete:
+        return latest
+    last_candidate = Candidate.objects.filter(set__study=study).aggregate(last=Max("id"))["last"]
+    if latest and last_candidate <= latest.last_candidate:
+        return None
+    return design.rounds.create(number=latest.number + 1 if latest else 1, last_candidate=last_candidate)
+
+
+def _make_round(study: Study, design: Design, round: Round, progress: Progress) -> None:
+    rng = np.random.default_rng([study.seed, round.number])
+    tuples = list(_design_round(study, design, round, rng))
+    # Sets take turns, so that a study stopped early has judged them all a little.
+    if len({set_id for set_id, _, _ in tuples}) > 1:
+        tuples = [tuples[index] for index in rng.permutation(len(tuples)).tolist()]
+    made = 0
+    for chunk in chunks(tuples, TUPLES_A_TRANSACTION):
+        with transaction.atomic():
+            # Only one maker can move the count on, so a chunk is never stored twice.
+            if Round.objects.filter(id=round.id, tuples_made=made).update(tuples_made=made + len(chunk)):
+                set_ids, seconds, candidates = zip(*chunk, strict=True)
+                add_tuples(set_ids, candidates, add_tasks(design.stage, seconds))
+        made += len(chunk)
+        progress(made / len(tuples))
+    Round.objects.filter(id=round.id).update(complete=True)
+
+
+def _design_round(
+    study: Study, design: Design, round: Round, rng: np.random.Generator
+) -> Iterator[tuple[int, int, list[int]]]:
+    """Each tuple's set, estimated seconds and candidates."""
+    planned = plans.plan(design, plans.set_sizes(study, round.last_candidate))
+    size, counts = planned.tuple_size, planned.tuples_by_set()
+    ends = list(
+        design.rounds.filter(number__lt=round.number)
+        .order_by("number")
+        .values_list("last_candidate", flat=True)
+    )
+    if ends:
+        first = plans.plan(design, plans.set_sizes(study, ends[0]))
+        appearances = ceil((first.tuple_count or 0) * size / first.candidates_asked)
+
+    ids_by_set = defaultdict(list)
+    candidates = Candidate.objects.filter(set__study=study, id__lte=round.last_candidate)
+    for set_id, candidate_id in candidates.order_by("id").values_list("set_id", "id").iterator(10_000):
+        ids_by_set[set_id].append(candidate_id)
+
+    for each, count in zip(planned.sets, counts, strict=True):
+        ids, earlier = ids_by_set[each.id], 0
+        if ends:
+            earlier = bisect_right(ids, ends[-1])
+            new = len(ids) - earlier
+            if new < earlier:
+                count = tuples_for_added(new, size, appearances)
+            else:
+                # With this many new candidates, designing for all mixes them as well and costs less.
+                count, earlier = ceil(len(ids) * appearances / size), 0
+            count = min(count, different_tuples(len(ids), size))
+        seconds = planned.seconds(each, 1)
+        for members in np.array(ids)[balanced_tuples(len(ids), size, count, rng, earlier=earlier)].tolist():
+            yield each.id, seconds, members

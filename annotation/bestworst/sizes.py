@@ -1,0 +1,32 @@
+"""How many tuples a design has, and how large. Plain arithmetic, so that pages can do it without NumPy."""
+
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+from math import ceil, comb
+
+
+def partition_sizes(n: int, size: int = 8) -> list[int]:
+    """Sizes, as even as can be, of the fewest tuples that show n items once each.
+
+    There is never a tuple of one, so pairs from an odd number of items include one triple.
+    """
+    if n < 2:
+        return []
+    count = min(ceil(n / size), n // 2)
+    smaller, larger_ones = divmod(n, count)
+    return [smaller + 1] * larger_ones + [smaller] * (count - larger_ones)
+
+
+def share_tuples(total: int, set_sizes: Sequence[int], size: int) -> list[int]:
+    """Divide tuples among sets in proportion to their sizes. No set gets more than it has different tuples."""
+    asked = [n if n > 1 else 0 for n in set_sizes]
+    everything = sum(asked) or 1
+    ends = [total * so_far // everything for so_far in accumulate(asked, initial=0)]
+    return [
+        min(max(end - start, ceil(n / size)), different_tuples(n, size))
+        for n, (start, end) in zip(asked, pairwise(ends), strict=True)
+    ]
+
+
+def different_tuples(n: int, size: int) -> int:
+    return comb(n, min(n, size)) if n > 1 else 0

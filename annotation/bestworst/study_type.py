@@ -1,0 +1,95 @@
+"""The Best-Worst study type. Modules that need pandas or NumPy are imported when they are first used."""
+
+from pathlib import Path
+from typing import Any
+
+from django.db.models import Q
+
+from annotation.bestworst import plans
+from annotation.bestworst.kind import JudgeTuple
+from annotation.bestworst.models import Candidate, CandidateSet, Design, Judgment
+from annotation.bestworst.summary import describe_scores
+from tasks.models import Member, Stage, Study, Task
+from tasks.progress import simulated_answers
+from tasks.seams import Estimate, Json, Progress, Reading, ReadOptions
+from tasks.text import plural
+
+INSTRUCTIONS = """\
+You will see a few items at a time. Read them all, then pick the one at each end of the scale.
+
+There are no right answers. When two seem equal, follow your first impression.
+"""
+
+
+class BestWorst:
+    name = "best-worst"
+    title = "Best-Worst Scaling"
+    summary = "People pick the best and the worst of a few items at a time. You get a score for every item."
+    upload_help = (
+        "Bring a column named item or text, or a plain list with one item a line. Add a column named set if only "
+        "some items belong together. Judgments collected elsewhere load here too: tuple, item and pick, or Item1, "
+        "Item2 and so on with BestItem and WorstItem."
+    )
+
+    def set_up(self, study: Study) -> None:
+        stage = Stage.objects.create(
+            study=study, key="judge", title="Judge", kind=JudgeTuple.name, instructions=INSTRUCTIONS
+        )
+        Design.objects.create(stage=stage)
+
+    @property
+    def headers(self) -> tuple[str, ...]:
+        from annotation.bestworst.reading import HEADERS
+
+        return HEADERS
+
+    @property
+    def column_roles(self) -> tuple[str, ...]:
+        from annotation.bestworst.reading import COLUMN_ROLES
+
+        return COLUMN_ROLES
+
+    def read(self, study: Study, path: Path, options: ReadOptions) -> Reading:
+        from annotation.bestworst.reading import read
+
+        return read(study, path, options)
+
+    def contents(self, study: Study) -> str:
+        if not (candidates := Candidate.objects.filter(set__study=study).count()):
+            return ""
+        sets = CandidateSet.objects.filter(study=study).exclude(name="").count()
+        loaded = Judgment.objects.filter(tuple__set__study=study, fingerprint__isnull=False).count()
+        return (
+            plural(candidates, "candidate")
+            + (f" in {plural(sets, 'set')}" if sets else "")
+            + (f", with {plural(loaded, 'loaded judgment')}" if loaded else "")
+        )
+
+    def estimate(self, study: Study) -> list[Estimate]:
+        design = plans.design_of(study)
+        if study.state == Study.State.DRAFT:
+            return [plans.estimate(plans.plan(design), design.stage)]
+        return [plans.estimate_launched(design.stage)]
+
+    def obstacles(self, study: Study) -> list[str]:
+        design = plans.design_of(study)
+        return [] if design.rounds.exists() else plans.obstacles(plans.plan(design))
+
+    def make_tasks(self, study: Study, progress: Progress) -> None:
+        from annotation.bestworst.rounds import make_tasks
+
+        make_tasks(study, progress)
+
+    def follow_up(self, task: Task) -> None:
+        """No task depends on a judgment."""
+
+    def barred(self, member: Member, stage: Stage) -> Q | None:
+        return None
+
+    def report(self, study: Study, **options: Any) -> Json:
+        from annotation.bestworst.results import study_scaling
+
+        return study_scaling(study, **options).as_dict() | {"simulated": simulated_answers(study)}
+
+    def describe(self, report: Json) -> str:
+        return describe_scores(report)

@@ -1,0 +1,9 @@
+from django.urls import path
+
+from annotation.bestworst.views import design, results
+
+urlpatterns = [
+    path("studies/<slug:study>/design/", design.page, name="bestworst-design"),
+    path("studies/<slug:study>/design/work/", design.work, name="bestworst-design-work"),
+    path("studies/<slug:study>/scores/", results.page, name="bestworst-results"),
+]

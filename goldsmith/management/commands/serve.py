@@ -1,0 +1,76 @@
+import json
+import os
+import signal
+import socket
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+
+from goldsmith.addresses import answer_to, check_public_url
+from tasks import people
+from tasks.accounts import sign_in_path
+from tasks.commands import GoldsmithCommand, open_database
+from tasks.errors import UserError
+from tasks.limits import MAX_FILE_BYTES
+
+
+class Command(GoldsmithCommand):
+    help = "Start the pages and the background jobs, and print a sign-in link."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets colleagues on your network in")
+        parser.add_argument("--port", type=int, default=8000, help="default: 8000; 0 picks a free one")
+        parser.add_argument(
+            "--public-url", metavar="URL", help="the address in links, behind a tunnel or proxy"
+        )
+        parser.add_argument(
+            "--demo", action="store_true", help="add demonstration studies, with simulated answers"
+        )
+
+    def handle(self, **options: Any) -> None:
+        from django.core.wsgi import get_wsgi_application
+        from waitress import create_server
+
+        from goldsmith.demo import add_demo
+        from goldsmith.worker import start_embedded_worker
+
+        public_url = options["public_url"] or settings.PUBLIC_URL
+        public_url = public_url and check_public_url(public_url)
+        listener = _listen(options["host"], options["port"])
+        address = answer_to(options["host"], listener.getsockname()[1], public_url)
+        open_database(create=True)
+        if options["demo"]:
+            add_demo()
+        start_embedded_worker()
+        server = create_server(
+            get_wsgi_application(),
+            sockets=[listener],
+            threads=8,
+            connection_limit=900,
+            asyncore_use_poll=True,
+            # Well past the limit on files, so that a file just over it gets our explanation.
+            max_request_body_size=5 * MAX_FILE_BYTES,
+            ident="Goldsmith",
+        )
+        link = address + sign_in_path(people.owner())
+        self.stdout.write(
+            json.dumps({"url": address, "link": link, "home": str(settings.GOLDSMITH_HOME)})
+            if options["json"]
+            else f"Goldsmith is running at {address}, with its data in {settings.GOLDSMITH_HOME}.\n"
+            f"Sign in as the manager with this link, which works once:\n\n  {link}\n\nCtrl+C stops it."
+        )
+        self.stdout.flush()
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        server.run()
+        # Python would wait for the jobs' threads. Their work is in rows, and resumes at the next start.
+        os._exit(0)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, OverflowError) as error:
+        raise UserError(
+            f"Cannot listen on {host} port {port}: {error}. Is Goldsmith running already? Try another --port."
+        ) from None

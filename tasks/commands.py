@@ -1,0 +1,132 @@
+"""What all of Goldsmith's commands share: --json, plain errors, warnings and progress on standard error."""
+
+import json
+import sys
+from argparse import ArgumentParser
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandParser, call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from tasks import jobs
+from tasks.errors import UserError
+from tasks.models import Job, Study
+from tasks.seams import Json, Progress, ReadOptions
+from tasks.studies import find_study
+from tasks.text import one_line
+
+
+class Outcome(NamedTuple):
+    data: Json
+    text: str
+
+
+class GoldsmithCommand(BaseCommand):
+    requires_system_checks: list[str] = []
+    suppressed_base_arguments = {
+        "--version",
+        "--verbosity",
+        "--settings",
+        "--pythonpath",
+        "--traceback",
+        "--no-color",
+        "--force-color",
+    }
+
+    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
+        parser = super().create_parser(
+            "goldsmith", subcommand.replace("_", "-"), allow_abbrev=False, **kwargs
+        )
+        parser.add_argument("--json", action="store_true", help="print one JSON object")
+        return parser
+
+    def run(self, **options: Any) -> Outcome:
+        raise NotImplementedError
+
+    def handle(self, **options: Any) -> None:
+        outcome = self.run(**options)
+        self.stdout.write(json.dumps(outcome.data, allow_nan=False) if options["json"] else outcome.text)
+
+    def warn(self, warnings: Iterable[str]) -> None:
+        for warning in warnings:
+            self.stderr.write(f"Warning: {one_line(warning, 1000)}", style_func=str)
+
+    @contextmanager
+    def progress(self, title: str) -> Iterator[Progress]:
+        if not sys.stderr.isatty():
+            yield lambda share: None
+            return
+        from rich.console import Console
+        from rich.markup import escape
+        from rich.progress import Progress as Bar
+
+        with Bar(console=Console(stderr=True), transient=True) as bar:
+            line = bar.add_task(escape(one_line(title)), total=1)
+            yield lambda share: bar.update(line, completed=share)
+
+    def wait_for(self, job: Job) -> str:
+        with self.progress(job.title) as progress:
+            return jobs.wait_for(job, progress)
+
+
+class StudyCommand(GoldsmithCommand):
+    """A command whose first argument names a study."""
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("study", metavar="STUDY", help="the study's name")
+
+    def run(self, **options: Any) -> Outcome:
+        open_database()
+        return self.run_on(find_study(options.pop("study")), **options)
+
+    def run_on(self, study: Study, **options: Any) -> Outcome:
+        raise NotImplementedError
+
+
+def open_database(*, create: bool = False) -> None:
+    """Bring the database up to date, making it and the data folder only if asked to."""
+    if connection.vendor == "sqlite" and not create and not Path(connection.settings_dict["NAME"]).exists():
+        raise UserError(
+            f"There are no studies in {settings.GOLDSMITH_HOME} yet. Make one with `goldsmith create`."
+        )
+    settings.GOLDSMITH_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
+    executor = MigrationExecutor(connection)
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        call_command("migrate", verbosity=0, skip_checks=True)
+
+
+def add_reading_options(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("reading files")
+    group.add_argument(
+        "--column",
+        action="append",
+        default=[],
+        metavar="ROLE=HEADER",
+        help="name a column, such as item=Word",
+    )
+    group.add_argument("--encoding", help="of a text file that is not UTF-8, such as cp1252 or utf-16")
+    group.add_argument("--sheet", help="of a workbook that has several")
+    group.add_argument(
+        "--skip-invalid", action="store_true", help="leave out invalid answers, with a warning"
+    )
+
+
+def reading_options(options: Json) -> ReadOptions:
+    columns = {}
+    for given in options["column"]:
+        role, _, header = given.partition("=")
+        if not header:
+            raise UserError(f"--column takes ROLE=HEADER, such as item=Word, and not {given!r}.")
+        columns[role.strip().lower()] = header
+    return ReadOptions(columns, options["encoding"], options["sheet"], options["skip_invalid"])
+
+
+def output_file(out: Path | None, inputs: Iterable[Path]) -> Path | None:
+    if out and out.resolve() in {path.resolve() for path in inputs}:
+        raise UserError(f"{out} is also being read, and would be overwritten. Give --out another name.")
+    return out

@@ -1,0 +1,31 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from tasks import loading
+from tasks.commands import Outcome, StudyCommand, add_reading_options, reading_options
+from tasks.models import Study
+
+
+class Command(StudyCommand):
+    help = "Add files to a study. Loading a file again adds nothing."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="told apart by their columns")
+        add_reading_options(parser)
+
+    def run_on(self, study: Study, **options: Any) -> Outcome:
+        paths = options["files"]
+        readings = [loading.read_file(study, path, reading_options(options)) for path in paths]
+        self.warn(warning for reading in readings for warning in reading.warnings)
+        with self.progress("Loading") as progress:
+            added = loading.store_readings(study, readings, progress)
+        files = [
+            {"file": path.name, "read": reading.summary, "result": result}
+            for path, reading, result in zip(paths, readings, added, strict=True)
+        ]
+        return Outcome(
+            {"study": study.name, "files": files, "contents": study.study_type.contents(study)},
+            "\n".join("{file}: read {read}. {result}".format_map(each) for each in files),
+        )

@@ -1,0 +1,35 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+
+from tasks import people
+from tasks.accounts import sign_in_path
+from tasks.commands import GoldsmithCommand, Outcome, open_database
+from tasks.errors import UserError
+from tasks.models import Person
+
+
+class Command(GoldsmithCommand):
+    help = "Print a one-time sign-in link, for someone who forgot their password."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("name", nargs="?", metavar="NAME", help="default: the first manager")
+        parser.add_argument(
+            "--public-url", metavar="URL", help="the server's address; default: http://127.0.0.1:8000"
+        )
+
+    def run(self, **options: Any) -> Outcome:
+        open_database(create=not options["name"])
+        person = (
+            Person.objects.filter(username__iexact=options["name"]).first()
+            if options["name"]
+            else people.owner()
+        )
+        if person is None:
+            raise UserError(
+                f"Nobody here is named {options['name']!r}. A study's People page lists the names."
+            )
+        address = options["public_url"] or settings.PUBLIC_URL or "http://127.0.0.1:8000"
+        link = address.rstrip("/") + sign_in_path(person)
+        return Outcome({"name": person.username, "link": link}, link)
