@@ -11,13 +11,14 @@ from tasks.seams import ReadOptions
 
 # Well within what Django takes in a field that is not a file.
 MOST_PASTED_BYTES = 1024**2
-FILE_TOO_LARGE = f"The file is larger than the limit of {limits.MAX_FILE_BYTES // 1024**2} MB. Split it."
+MOST_MEGABYTES = limits.MAX_FILE_BYTES // 1024**2
+FILE_TOO_LARGE = f"The file is larger than the limit of {MOST_MEGABYTES} MB. Split it."
 PASTE_TOO_LARGE = "That is more than the 1 MB that can be pasted. Save it as a .txt file and upload that."
 
 
 class FileForm(forms.Form):
     file = forms.FileField(
-        help_text=f"CSV, TSV, xlsx, JSON, JSON Lines, Parquet or plain text, up to {limits.MAX_FILE_BYTES // 1024**2} MB.",
+        help_text=f"CSV, TSV, xlsx, JSON, JSON Lines, Parquet or plain text, up to {MOST_MEGABYTES} MB.",
         widget=forms.FileInput({"data-most-bytes": limits.MAX_FILE_BYTES, "data-too-large": FILE_TOO_LARGE}),
         error_messages={
             "required": "Choose a file.",

@@ -10,7 +10,7 @@ from tasks.access import study_view
 from tasks.models import Job, Member, Role
 from tasks.views.actions import go_back
 
-# Each of these completes a decision that is recorded already, so its failure stays in view until a retry works.
+# These complete a decision that is recorded already, so a failure stays in view until a retry works.
 MUST_FINISH = ("apply_exclusion", "make_tasks", "publish_batches", "resize_tasks")
 
 

@@ -1,0 +1,79 @@
+import pytest
+
+from tasks.urls import study_pages
+
+PAGES = ["upload/", "people/", "people/3/", "stages/{key}/tasks/", "stages/{key}/tasks/?finished=1&page=x"]
+BUTTONS = [
+    "steer/close",
+    "stages/{key}/answers-wanted",
+    "stages/{key}/tasks/finish",
+    "stages/{key}/tasks/1/finish",
+    "upload/none/cancel",
+    "people/invitations/manager",
+    "people/exclusions/1/undo",
+    "people/3/role",
+    "jobs/1/retry",
+    "jobs/1/dismiss",
+]
+REFUSED = {"researcher": 403, "annotator": 403, "outsider": 404, "stranger": 302}
+
+
+def statuses(site, method, path):
+    url = site.url(path.format(key=site.stage.key))
+    return {who: getattr(site.clients[who], method)(url).status_code for who in REFUSED}
+
+
+@pytest.mark.parametrize("launched", [False, True])
+def test_each_page_opens_for_its_roles_only(site, launched):
+    if launched:
+        site.launch()
+    for path in [*PAGES, site.paste()]:
+        page = site.get(path.format(key=site.stage.key))
+        assert page.status_code == 200
+        assert "Word &lt;b&gt;study" in page.text and "<b>" not in page.text
+        assert statuses(site, "get", path) == REFUSED, path
+    assert statuses(site, "get", "") == REFUSED | {"researcher": 200, "annotator": 302}
+    assert statuses(site, "get", "jobs/") == REFUSED | {"researcher": 200}
+    assert site.get(who="annotator").request["PATH_INFO"] == site.url("work/")
+
+
+def test_buttons_need_a_manager_and_a_post(site):
+    site.launch()
+    for path in BUTTONS:
+        assert statuses(site, "post", path) == REFUSED, path
+        assert site.get(path.format(key=site.stage.key)).status_code == 405, path
+    assert statuses(site, "post", site.paste()) == REFUSED
+
+
+def test_no_route_of_a_study_is_open_to_outsiders(site):
+    values = {"slug": "x", "int": "1"}
+    for route in study_pages:
+        path = str(route.pattern)
+        for kind, value in values.items():
+            for name in route.pattern.converters:
+                path = path.replace(f"<{kind}:{name}>", value)
+        assert "<" not in path
+        # The work page's own requests are told 401, since a script cannot follow a redirect to sign in.
+        for who, refusals in {"stranger": [{302}, {401}], "outsider": [{404}]}.items():
+            answers = {statuses(site, method, path)[who] for method in ("get", "post")}
+            assert answers - {405} in refusals, path
+
+
+def test_a_researcher_sees_no_controls_and_no_names(site):
+    site.launch()
+    page = site.get(who="researcher").text
+    assert "steer/" not in page and "upload/" not in page
+    assert "annotator-one" not in page and "annotator-3" in page
+
+
+def test_home_lists_only_ones_own_studies(site):
+    for who in ("manager", "researcher", "annotator"):
+        assert "Word &lt;b&gt;" in site.get("/", who).text
+    assert "No studies yet" in site.get("/", "outsider").text
+    assert site.get("/", "stranger").request["PATH_INFO"] == "/sign-in/"
+
+
+def test_only_managers_create_studies(site):
+    assert site.post("/new/", "annotator", title="Mine", type="best-worst").status_code == 403
+    assert "required" in site.post("/new/", title=" ", type="best-worst").text
+    assert site.post("/new/", title="Mine", type="best-worst").request["PATH_INFO"] == "/studies/mine/"
