@@ -8,7 +8,8 @@ from itertools import chain, count
 
 import numpy as np
 import pandas as pd
-from django.db.models import Count, F, Max, Q, Sum
+from django.db.models import Count, F, Max, Sum
+from django.db.models.functions import Coalesce
 
 from annotation.aggregation.judgments import NONE, Judgments
 from annotation.aggregation.scaling import Scaling, score_judgments
@@ -37,6 +38,7 @@ class Results:
     scaling: Scaling
     annotators: int
     unattributed: int  # judgments that name no annotator
+    simulated: int
     tuple_sizes: list[int]
 
 
@@ -47,9 +49,10 @@ def study_judgments(study: Study) -> Judgments:
     """
     # Answers come first, in one query: whatever they refer to is then there, even while people work.
     order_codes: dict[str, int] = defaultdict(count().__next__)
+    picks = (Coalesce(end, LARGEST_TUPLE) for end in ("best", "worst"))
     rows = (
         Judgment.objects.filter(counted_answer("answer__"), answer__assignment__task__stage__study=study)
-        .values_list("answer_id", "tuple_id", "best", "worst", "answer__assignment__member_id", "order")
+        .values_list("answer_id", "tuple_id", *picks, "answer__assignment__member_id", "order")
         .iterator(_CHUNK)
     )
     table = _integers(((*row[:4], row[4] or NONE, order_codes[row[5]]) for row in rows), 6)
@@ -115,10 +118,12 @@ def summarise(
         method = method or ("mean" if balanced or not _even_within_sets(judgments) else "counts")
         by_answers = (balanced and design.stage.answers_wanted > 1) or (judgments.annotators == NONE).any()
         split = split or ("answers" if by_answers else "annotators")
+    simulated = pd.Index(judgments.annotator_names).get_indexer(pd.Index(judgments.simulated_names))
     return Results(
         score_judgments(judgments, method=method, split=split, seed=study.seed),
         annotators=len(judgments.annotator_names),
         unattributed=int((judgments.annotators == NONE).sum()),
+        simulated=int(np.isin(judgments.annotators, simulated).sum()),
         tuple_sizes=np.unique((judgments.tuples != NONE).sum(axis=1)).tolist(),
     )
 
@@ -150,9 +155,7 @@ def _revision(study: Study) -> object:
     answers = Answer.objects.counted().filter(assignment__task__stage__study=study)
     # The squares tell apart two selections that have the same size and sum.
     counted = answers.aggregate(n=Count("id"), ids=Sum("id"), squares=Sum(residue * residue % _PRIME))
-    candidates = Candidate.objects.filter(set__study=study).aggregate(
-        n=Count("id"), last=Max("id"), to_ask=Count("id", filter=Q(asked=True))
-    )
+    candidates = Candidate.objects.filter(set__study=study).aggregate(n=Count("id"), last=Max("id"))
     design = launched_design(study)
     plan = design and (design.method, design.stage.answers_wanted)
     return study.created_at, study.seed, plan, *counted.values(), *candidates.values()

@@ -10,7 +10,7 @@ from exports.bestworst.methods import methods_paragraph, span
 from exports.bestworst.tables import judgments_table, scores_table
 from exports.collection import collection_facts
 from exports.dataset import DataTable, Description
-from tasks.models import Member, Study
+from tasks.models import Study
 from tasks.models.queue import counted_answer
 from tasks.seams import Json
 
@@ -27,8 +27,7 @@ def describe(study: Study) -> Description | None:
 def assemble(study: Study, format: str) -> tuple[Description | None, list[DataTable]]:
     judgments = study_judgments(study)
     results = summarise(study, judgments)
-    simulated = {member.pseudonym for member in study.members.filter(source=Member.Source.SIMULATED)}
-    tables = [scores_table(results.scaling), judgments_table(judgments, simulated)]
+    tables = [scores_table(results.scaling), judgments_table(judgments)]
     return _description(study, results, format), tables
 
 
@@ -36,17 +35,16 @@ def _description(study: Study, results: Results, format: str) -> Description | N
     scaling = results.scaling
     if not scaling.judgments:
         return None
-    collection = collection_facts(study)
     scale = Design.objects.filter(stage__study=study).first() or Design()
     facts = {
         "design": _design(study),
         "scale": {"best": scale.best_label, "worst": scale.worst_label},
-        "counts": _counts(study, results) | {"simulated_judgments": collection["simulated_answers"]},
+        "counts": _counts(study, results),
         "method": scaling.method,
         "reliability": asdict(scaling.reliability),
         "recompute": f"goldsmith score judgments.{format} --method {scaling.method} --split {scaling.split} "
         f"--seed {study.seed}",
-        "collection": collection,
+        "collection": collection_facts(study),
     }
     return Description(*methods_paragraph(facts, study.seed), facts, _sections(facts))
 
@@ -79,6 +77,7 @@ def _counts(study: Study, results: Results) -> Json:
         "lone_items": scaling.items - len(shown) - unscored,
         "judgments": scaling.judgments,
         "loaded_judgments": loaded.count(),
+        "simulated_judgments": results.simulated,
         "unattributed_judgments": results.unattributed,
         "annotators": results.annotators,
         "tuple_sizes": results.tuple_sizes,

@@ -81,15 +81,15 @@ def _carried_names(extras: pd.Series) -> dict[str, str]:
     return names
 
 
-def judgments_table(judgments: Judgments, simulated: set[str]) -> DataTable:
-    """The long form. `simulated` holds the pseudonyms of simulated annotators."""
+def judgments_table(judgments: Judgments) -> DataTable:
     rows = int((judgments.tuples != NONE).sum())
-    return DataTable("judgments", rows, _JUDGMENT_COLUMNS, _judgment_frames(judgments, simulated))
+    return DataTable("judgments", rows, _JUDGMENT_COLUMNS, _judgment_frames(judgments))
 
 
-def _judgment_frames(judgments: Judgments, simulated: set[str]) -> Iterator[pd.DataFrame]:
+def _judgment_frames(judgments: Judgments) -> Iterator[pd.DataFrame]:
     # An unknown annotator is -1, which picks the last entry.
     names = np.array([*judgments.annotator_names, None], dtype=object)
+    simulated = set(judgments.simulated_names)
     is_simulated = np.array([name in simulated for name in names])
     sets = np.array([name or None for name in judgments.items["set"]], dtype=object)
     texts = judgments.items["item"].to_numpy(dtype=object)

@@ -1,6 +1,6 @@
 """The results page: reliability, the spread of scores, and the ranked items."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -10,7 +10,10 @@ from annotation.bestworst.models import Design
 from tasks.access import study_view
 from tasks.errors import UserError
 from tasks.models import Member, Role
-from tasks.progress import simulated_answers, stage_progress
+from tasks.progress import stage_progress
+
+if TYPE_CHECKING:
+    from annotation.aggregation.scaling import Scaling
 
 ROWS_A_PAGE = 50
 
@@ -35,7 +38,7 @@ def page(request: HttpRequest, member: Member) -> HttpResponse:
         "problem": problem,
         "design": Design.objects.filter(stage__study=study).first() or Design(),
         "progress": launched and stage_progress(launched.stage),
-        "simulated": simulated_answers(study),
+        "simulated": results.simulated,
     }
     if scaling.judgments:
         scores = scaling.scores
@@ -49,7 +52,7 @@ def page(request: HttpRequest, member: Member) -> HttpResponse:
     return render(request, "bestworst/results.html", context)
 
 
-def _table(request: HttpRequest, scaling: Any) -> dict[str, Any]:
+def _table(request: HttpRequest, scaling: "Scaling") -> dict[str, Any]:
     from annotation.bestworst.histogram import score_text
 
     scores, query = scaling.scores, request.GET.get("q", "").strip()

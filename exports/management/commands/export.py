@@ -1,0 +1,29 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from exports.export import FORMATS, export_study
+from tasks.commands import Outcome, StudyCommand
+from tasks.models import Study
+from tasks.progress import simulated_answers
+
+
+class Command(StudyCommand):
+    help = "Write a study's dataset and its datasheet to a folder."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("--out", required=True, type=Path, metavar="DIR", help="the folder to write to")
+        parser.add_argument(
+            "--format", default="jsonl", type=str.lower, choices=FORMATS, help="default: jsonl"
+        )
+        parser.add_argument(
+            "--raw", action="store_true", help="in CSV, do not guard text that looks like a formula"
+        )
+
+    def run_on(self, study: Study, **options: Any) -> Outcome:
+        paths = export_study(study, options["out"].expanduser(), format=options["format"], raw=options["raw"])
+        if simulated := simulated_answers(study):
+            self.warn([f"The export counts simulated answers ({simulated:,}). They are marked as such."])
+        files = [str(path) for path in paths]
+        return Outcome({"study": study.name, "format": options["format"], "files": files}, "\n".join(files))
