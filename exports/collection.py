@@ -34,7 +34,7 @@ def exclusions(study: Study) -> list[Json]:
     rows = (
         Assignment.objects.filter(exclusions__study=study, exclusions__undone_at=None)
         .values_list("member", "exclusions__reason")
-        .annotate(answers=Sum("screens_done"))
+        .annotate(screens=Sum("screens_done"))
         .order_by("member", "exclusions__reason")
     )
     names = {member.id: member.pseudonym for member in Member.objects.filter(study=study)}
@@ -46,12 +46,13 @@ def exclusions(study: Study) -> list[Json]:
 
 
 def _stage(stage: Stage) -> Json:
-    progress = stage_progress(stage)
+    progress, launched = stage_progress(stage), stage.batches.exists()
     return {
         "key": stage.key,
         "title": stage.title,
-        "launched": stage.batches.exists(),
-        "instructions": stage.instructions,
+        "launched": launched,
+        # Whoever gave loaded answers never saw them.
+        "instructions": stage.instructions if launched else "",
         "answers_wanted": stage.answers_wanted,
         "tasks": progress.tasks,
         "tasks_done": progress.tasks_done,

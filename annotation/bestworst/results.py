@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, count
+from sys import intern
 
 import numpy as np
 import pandas as pd
@@ -99,7 +100,13 @@ def _positions(orders: list[str]) -> np.ndarray:
 
 def _candidates(study: Study) -> pd.DataFrame:
     rows = Candidate.objects.filter(set__study=study).order_by("id").values_list(*_CANDIDATE_COLUMNS.values())
-    frame = pd.DataFrame(rows.iterator(_CHUNK), columns=list(_CANDIDATE_COLUMNS), dtype=object)
+    # Equal set names and concepts share one string, and candidates with no other columns one empty dict.
+    nothing: dict[str, object] = {}
+    lean = (
+        (id, intern(name), text, intern(first), intern(second), *numbers, extra or nothing)
+        for id, name, text, first, second, *numbers, extra in rows.iterator(_CHUNK)
+    )
+    frame = pd.DataFrame(lean, columns=list(_CANDIDATE_COLUMNS), dtype=object)
     return frame.astype({"id": np.int64, "probability": float, "given_score": float}).set_index("id")
 
 

@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 
 from annotation.bestworst.results import study_scaling
 from exports.export import FORMATS, export_study
-from tasks import jobs, people
+from tasks import jobs, people, studies
 from tasks.errors import UserError
 from tasks.files import read_table
 from tasks.models import Person
@@ -97,6 +97,8 @@ def test_carried_columns_never_replace_ours(tmp_path):
 
 def test_datasheet_reports_exclusions_as_text_and_names_nobody(loaded, tmp_path):
     text = "<b>x</b> | *y* [z](http://example.org) _w_ &amp;\n# ```"
+    load(loaded, tmp_path / "c.jsonl", flat())
+    jobs.wait_for(studies.launch(loaded, actor=None))
     loaded.title = text
     loaded.stages.update(instructions=f"```\n{text}")
     jobs.wait_for(exclude_member(loaded.members.get(label="CROWD2"), text, actor=None))
@@ -113,6 +115,7 @@ def test_methods_paragraph_fits_how_the_judgments_came(loaded, tmp_path):
     elsewhere = sheet_of(loaded, tmp_path / "a")
     assert "collected elsewhere" in elsewhere["methods"] and "simulated" not in elsewhere["methods"]
     assert "Spearman's ρ was 0.500" in elsewhere["methods"] and len(elsewhere["references"]) == 3
+    assert "Instructions" not in (tmp_path / "a/datasheet.md").read_text()
     partition = sheet_of(rehearsed(tmp_path, in_sets()), tmp_path / "b")["methods"]
     assert "exactly once (Handler" in partition and "All of the judgments were simulated" in partition
     assert "incomplete" not in partition
