@@ -11,7 +11,7 @@ from tasks.models import Invitation, Member, Person, Role, Study
 class _SignInTokens(PasswordResetTokenGenerator):
     key_salt = "tasks.accounts.sign_in"
 
-    def _make_hash_value(self, user: Person, timestamp: int) -> str:  # type: ignore[override]
+    def _make_hash_value(self, user: Person, timestamp: int) -> str:
         # Signing in ends a link. So does a new role, which whoever made the link may have no right to.
         roles = [] if user.is_owner else list(user.memberships.order_by("id").values_list("id", "role"))
         return f"{user.pk}/{user.password}/{user.last_login}/{roles}/{timestamp}"

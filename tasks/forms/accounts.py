@@ -12,7 +12,7 @@ NAME_TAKEN = "Someone here has that name already."
 
 
 class SignInForm(AuthenticationForm):
-    error_messages = AuthenticationForm.error_messages | {  # type: ignore[operator]
+    error_messages = AuthenticationForm.error_messages | {
         "invalid_login": "That name and password do not match. Check both and try again."
     }
 

@@ -32,11 +32,12 @@ def study_tabs(context: template.Context, member: Member) -> dict[str, Any]:
     return {"links": links, "current": max(above, key=len, default=None)}
 
 
-@register.inclusion_tag("tasks/parts/jobs.html")
-def study_jobs(member: Member) -> dict[str, Any]:
+@register.inclusion_tag("tasks/parts/jobs.html", takes_context=True)
+def study_jobs(context: template.Context, member: Member) -> dict[str, Any]:
     jobs = member.study.jobs
     return {
         "member": member,
+        "messages": context.get("messages"),
         "must_finish": MUST_FINISH,
         "jobs": jobs.exclude(state=Job.State.DONE),
         "just_done": jobs.filter(state=Job.State.DONE, ended_at__gte=timezone.now() - NEWS_FOR)

@@ -29,7 +29,8 @@ def sign_in_by_link(request: HttpRequest, person_id: int, token: str) -> HttpRes
             if person := accounts.person_of_link(person_id, token):
                 login(request, person)
                 request.session[CAME_BY_LINK] = True
-                return redirect("account" if person.has_usable_password() else "home")
+                forgot_password = person.has_usable_password() and not person.is_owner
+                return redirect("account" if forgot_password else "home")
     person = accounts.person_of_link(person_id, token)
     if person is None and request.user.pk == person_id:
         return redirect("home")

@@ -43,6 +43,7 @@ def test_changed_options_are_read_before_they_can_be_confirmed(live_server, site
     page.set_input_files("[type=file]", file)
     page.get_by_role("button", name="Read the file").click()
     page.wait_for_url("**/upload/*/")
+    page.get_by_text("Not what you expected?").click()
     page.get_by_label("item", exact=True).select_option("phrase")
     expect(page.get_by_role("button", name="Add to the study")).to_be_disabled()
     page.get_by_role("button", name="Read it again").click()
