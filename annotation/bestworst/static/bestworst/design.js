@@ -1,18 +1,26 @@
 // Shows the work that the design would mean while the manager types.
 const form = document.getElementById("design");
+const work = document.getElementById("work");
+const tupleCount = form.elements.tuple_count;
+const launched = tupleCount.disabled;
 let latest;
 
 async function refresh() {
-  const method = form.querySelector("[name=method]:checked")?.value;
-  form.elements.tuple_count.closest(".field").hidden = method === "partition";
+  const partition = form.elements.method.value === "partition";
+  tupleCount.closest(".field").hidden = partition;
+  // A wrong value in a hidden field would stop the form from saving, with nothing to show why.
+  tupleCount.disabled = launched || partition;
   latest?.abort();
   latest = new AbortController();
+  const { signal } = latest;
   try {
-    const reply = await fetch(form.dataset.work, { method: "POST", body: new FormData(form), signal: latest.signal });
+    const reply = await fetch(form.dataset.work, { method: "POST", body: new FormData(form), signal });
+    if (!reply.ok || reply.redirected) throw new Error("No estimate");
     // The server's template has escaped everything in it.
-    if (reply.ok && !reply.redirected) document.getElementById("work").innerHTML = await reply.text();
+    work.innerHTML = await reply.text();
   } catch {
-    // A newer request took over, or the network is down: saving will say so.
+    // The old figures would pass for those of the new design.
+    if (!signal.aborted) work.textContent = "The amount of work cannot be shown: the server did not answer, or you are signed out.";
   }
 }
 
