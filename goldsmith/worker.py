@@ -22,4 +22,4 @@ def start_embedded_worker() -> None:
         without_gossip=True,
     )
     threading.Thread(target=worker.start, name="worker", daemon=True).start()
-    EmbeddedService(app, thread=True, scheduler_cls="celery.beat:Scheduler", max_interval=1).start()
+    EmbeddedService(app, thread=True, scheduler_cls="celery.beat:Scheduler", max_interval=1).start()  # type: ignore[union-attr]

@@ -2,15 +2,14 @@
 
 import hashlib
 import time
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import repeat
 from typing import Any, TypeVar
 
-from django.db import connection, models
+from django.db import connection, models, transaction
 
 T = TypeVar("T")
 
-VALUES_A_STATEMENT = 8000
 SECONDS_BETWEEN_CHUNKS = 0.002
 
 
@@ -22,8 +21,8 @@ def chunks(rows: Sequence[T], size: int) -> Iterator[Sequence[T]]:
         yield rows[start : start + size]
 
 
-def insert(model: type[models.Model], columns: dict[str, Sequence[Any]], **same: Any) -> list[int]:
-    """Insert rows given as columns of plain values, and return their primary keys.
+def insert(model: type[models.Model], columns: Mapping[str, Sequence[Any]], **same: Any) -> list[int]:
+    """Insert rows given as columns of plain values, and return their ids if the model generates any.
 
     Fields that are not columns take their value from `same`, or else their default. This is several times as fast
     as bulk_create, which builds an object for each row and prepares each value.
@@ -36,23 +35,16 @@ def insert(model: type[models.Model], columns: dict[str, Sequence[Any]], **same:
         if name not in columns
     }
     names = ", ".join(quote(str(fields[name].column)) for name in [*columns, *constants])
-    placeholders = f"({', '.join(['%s'] * len(fields))})"
-    tail = tuple(constants.values())
-    rows = [row + tail for row in zip(*columns.values(), strict=True)]
-    step = VALUES_A_STATEMENT // len(fields)
-    keys: list[int] = []
-    with connection.cursor() as cursor:
-        for start in range(0, len(rows), step):
-            part = rows[start : start + step]
-            cursor.execute(
-                f"INSERT INTO {quote(meta.db_table)} ({names}) VALUES {', '.join([placeholders] * len(part))} "
-                f"RETURNING {quote(str(meta.pk.column))}",
-                list(chain.from_iterable(part)),
-            )
-            returned = [key for (key,) in cursor.fetchall()]
-            # Generated keys rise in the order of insertion, while RETURNING promises no order.
-            keys += sorted(returned) if meta.auto_field else returned
-    return keys
+    statement = f"INSERT INTO {quote(meta.db_table)} ({names}) VALUES ({', '.join(['%s'] * len(fields))})"
+    count = len(next(iter(columns.values())))
+    rows = zip(*columns.values(), *(repeat(value, count) for value in constants.values()), strict=True)
+    with transaction.atomic(savepoint=False), connection.cursor() as cursor:
+        cursor.executemany(statement, rows)
+        if not meta.auto_field:
+            return []
+        # SQLite has one writer at a time, so the ids are the last ones.
+        (last,) = cursor.execute("SELECT last_insert_rowid()").fetchone()
+        return list(range(last - count + 1, last + 1))
 
 
 def digest(*parts: object) -> int:

@@ -49,13 +49,13 @@ def retry(job: Job) -> None:
 
 def _send_on_commit(job_id: int) -> None:
     # If the broker is down, the row waits for send_due_jobs.
-    transaction.on_commit(lambda: run_job.apply_async([job_id], retry=False), robust=True)
+    transaction.on_commit(lambda: run_job.apply_async((job_id,), retry=False), robust=True)
 
 
 @shared_task(name="send_due_jobs")
 def send_due_jobs() -> None:
     for job_id in Job.objects.filter(due_at__lte=timezone.now()).values_list("id", flat=True)[:100]:
-        run_job.apply_async([job_id], retry=False, expires=60)
+        run_job.apply_async((job_id,), retry=False, expires=60)
 
 
 @shared_task(name="run_job")

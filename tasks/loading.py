@@ -5,15 +5,23 @@ from pathlib import Path
 
 from tasks import jobs
 from tasks.errors import UserError
-from tasks.models import Job, Study
+from tasks.models import Study
 from tasks.seams import Progress, Reading, ReadOptions
 
 
 def read_file(study: Study, path: Path, options: ReadOptions) -> Reading:
     """Validate the whole file. Nothing is stored."""
-    if study.state == Study.State.CLOSED:
-        raise UserError("The study is closed. Reopen it to add to it.")
+    study.require_open()
     return study.study_type.read(study, path, options)
+
+
+def read_files(study: Study, paths: Sequence[Path], options: ReadOptions) -> list[Reading]:
+    readings = [read_file(study, path, options) for path in paths]
+    shapes = {reading.shape: path.name for path, reading in zip(paths, readings, strict=True)}
+    if len(shapes) > 1:
+        differences = ", and ".join(f"{name} {shape}" for shape, name in shapes.items())
+        raise UserError(f"{differences}. One study cannot take both.")
+    return readings
 
 
 def store_readings(study: Study, readings: Sequence[Reading], progress: Progress) -> list[str]:
@@ -21,12 +29,9 @@ def store_readings(study: Study, readings: Sequence[Reading], progress: Progress
     added = [reading.store(progress) for reading in readings]
     study.refresh_from_db()
     if study.state != Study.State.DRAFT:
-        jobs.wait_for(_make_tasks_later(study), progress)
+        job = jobs.enqueue(make_tasks, "Making tasks for what was added", study, study_id=study.id)
+        jobs.wait_for(job, progress)
     return added
-
-
-def _make_tasks_later(study: Study) -> Job:
-    return jobs.enqueue(make_tasks, "Making tasks for what was added", study, study_id=study.id)
 
 
 @jobs.handler

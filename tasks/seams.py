@@ -37,6 +37,8 @@ class Reading:
     warnings: Sequence[str]
     # Writes in short transactions, adds only what is not there yet, and says what it added.
     store: Callable[[Progress], str]
+    # Files that are loaded together must agree on this, such as "has sets".
+    shape: str = ""
 
     @classmethod
     def of(
@@ -46,9 +48,10 @@ class Reading:
         columns: Mapping[str, str],
         warnings: Sequence[str],
         store: Callable[[Progress], str],
+        shape: str = "",
     ) -> "Reading":
         first_rows = [[str(cell) for cell in row] for row in table.frame.head(8).to_numpy().tolist()]
-        return cls(summary, columns, list(table.frame.columns), first_rows, warnings, store)
+        return cls(summary, columns, list(table.frame.columns), first_rows, warnings, store, shape)
 
 
 @dataclass(frozen=True)

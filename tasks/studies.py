@@ -64,8 +64,7 @@ def launch(study: Study, channel: str = "local", *, actor: Person | None) -> Job
     if channel not in CHANNELS:
         raise UserError(f"There is no channel {channel!r}. Choose from {', '.join(CHANNELS)}.")
     study.lock()
-    if study.state == State.CLOSED:
-        raise UserError("The study is closed. Reopen it first.")
+    study.require_open()
     if obstacles := study.study_type.obstacles(study):
         raise UserError(" ".join(obstacles))
     for stage in study.stages.all():

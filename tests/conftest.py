@@ -1,15 +1,12 @@
 import os
 import shutil
-from pathlib import Path
 
 import pytest
 from django.test import Client
 from hypothesis import settings
 from playwright.sync_api import expect, sync_playwright
 
-from tests.helpers import Installation
-
-SHARED_DATA = Path(os.environ.get("GOLDSMITH_TEST_DATA") or Path(__file__).parents[2] / "shared" / "data")
+from tests.installation import SHARED_DATA, Installation
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")

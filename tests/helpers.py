@@ -1,18 +1,18 @@
 """Shortcuts that set a scene through the product's own functions."""
 
 import csv
-import json
-import os
-import subprocess
-import sys
 import tempfile
-from contextlib import contextmanager
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+
+from django.db import connection
+from django.utils import timezone
 
 from annotation.bestworst import plans
 from tasks import jobs, loading, people, studies, work
 from tasks.models import Assignment, Person, Role
-from tasks.queue import answers, claims
+from tasks.queue import answers, claims, slots
 from tasks.seams import ReadOptions
 
 PASSWORD = "a long enough password"
@@ -87,34 +87,22 @@ def answer_task(who, value=None, stage=None):
     return assignment
 
 
-class Installation:
-    """Goldsmith as a user runs it: real processes, on a data folder of their own."""
+def lapse(assignment):
+    Assignment.objects.filter(id=assignment.id).update(lease_until=timezone.now())
+    slots.free_lapsed_leases()
+    return assignment
 
-    def __init__(self, home):
-        self.home = home
-        self.env = os.environ | {"GOLDSMITH_HOME": str(home), "PYTHONPATH": str(Path(__file__).parents[1])}
-        self.env.pop("DJANGO_SETTINGS_MODULE", None)
 
-    def command(self, *arguments):
-        return [sys.executable, "-m", "goldsmith", *map(str, arguments)]
+def at_once(act, arguments):
+    """Call `act` on each argument, in threads that start together."""
+    start = threading.Barrier(len(arguments))
 
-    def run(self, *arguments):
-        return subprocess.run(
-            self.command(*arguments), env=self.env, capture_output=True, text=True, timeout=600
-        )
+    def run(argument):
+        start.wait()
+        try:
+            return act(argument)
+        finally:
+            connection.close()
 
-    def json(self, *arguments):
-        result = self.run(*arguments, "--json")
-        assert result.returncode == 0, result.stderr
-        return json.loads(result.stdout)
-
-    @contextmanager
-    def serve(self, *arguments):
-        """Yields the process, with the `url` and the sign-in `link` that it printed."""
-        command = self.command("serve", "--port", "0", "--json", *arguments)
-        with subprocess.Popen(command, env=self.env, stdout=subprocess.PIPE, text=True) as server:
-            try:
-                vars(server).update(json.loads(server.stdout.readline()))
-                yield server
-            finally:
-                server.kill()
+    with ThreadPoolExecutor(len(arguments)) as pool:
+        return list(pool.map(run, arguments))

@@ -9,7 +9,7 @@ from tasks.models.studies import MOST_ANSWERS_WANTED
 GROUPING = ["method", "tuple_size", "tuple_count"]
 
 
-class DesignForm(forms.ModelForm):  # type: ignore[type-arg]
+class DesignForm(forms.ModelForm):
     instructions = forms.CharField(
         widget=forms.Textarea({"rows": 8}),
         required=False,

@@ -74,13 +74,14 @@ class Tuple(models.Model):
 class Place(models.Model):
     """One candidate in one tuple."""
 
+    pk = models.CompositePrimaryKey("tuple_id", "position")
     tuple = models.ForeignKey(Tuple, models.CASCADE, related_name="places", db_index=False)
     position = models.PositiveSmallIntegerField()
-    candidate = models.ForeignKey(Candidate, models.CASCADE, related_name="places")
+    # Nothing looks places up by candidate, and that index would double the time of a large launch.
+    candidate = models.ForeignKey(Candidate, models.CASCADE, related_name="places", db_index=False)
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["tuple", "position"], name="place_once"),
             models.CheckConstraint(condition=Q(position__lt=LARGEST_TUPLE), name="tuple_not_too_large"),
         ]
 

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pandas as pd
+
 from annotation.bestworst import candidate_files, judgment_files
 from annotation.bestworst.stored_candidates import check_candidates, store_candidates
 from annotation.bestworst.stored_judgments import check_judgments, store_judgments
@@ -30,6 +32,7 @@ def read(study: Study, path: Path, options: ReadOptions) -> Reading:
             loaded.columns,
             loaded.warnings + warnings,
             lambda progress: store_judgments(study, judgments, progress),
+            _shape(judgments.items),
         )
     candidates = candidate_files.read_candidates(table, options.columns)
     frame = candidates.frame
@@ -40,4 +43,9 @@ def read(study: Study, path: Path, options: ReadOptions) -> Reading:
         candidates.columns,
         candidates.warnings + check_candidates(study, table, frame),
         lambda progress: store_candidates(study, frame, progress),
+        _shape(frame),
     )
+
+
+def _shape(items: pd.DataFrame) -> str:
+    return "has sets" if items["set"].iloc[0] else "has no sets"

@@ -56,7 +56,8 @@ def check_candidates(study: Study, table: Table, frame: pd.DataFrame) -> list[st
     if study.state != Study.State.DRAFT and plans.design_of(study).method == Design.Method.PARTITION:
         started = CandidateSet.objects.filter(study=study, task__assignments__isnull=False)
         for name in new.keys() & set(started.values_list("name", flat=True)):
-            cause = f"people have started on {f'the set {name[:60]!r}' if name else 'the list'}, so it takes no new candidates"
+            which = f"the set {name[:60]!r}" if name else "the list"
+            cause = f"people have started on {which}, so it takes no new candidates"
             raise table.error(cause, remedy="Put them in a new set or a new study")
         for name, added in new.items():
             if (size := sizes.get(name, 0) + added) > plans.LARGEST_PARTITIONED_SET:

@@ -1,6 +1,7 @@
 """Adding judgments that were collected elsewhere to a study."""
 
 from collections import Counter, defaultdict
+from typing import Any
 
 from django.db import transaction
 
@@ -91,7 +92,7 @@ def store_judgments(study: Study, judgments: Judgments, progress: Progress) -> s
                 stored = set(present.values_list("fingerprint", flat=True))
                 if new := [index for index in chunk if prints[index] not in stored]:
                     shown = [tuples[index] for index in new]
-                    columns = {
+                    columns: dict[str, list[Any]] = {
                         "answer_id": add_answered_task(stage, member, len(new)),
                         "tuple_id": add_tuples(
                             [set_ids[rows[0]] for rows in shown],

@@ -5,6 +5,7 @@ from django.db import models
 from django.urls import reverse
 
 from tasks import registry
+from tasks.errors import UserError
 
 if TYPE_CHECKING:
     from tasks.seams import StudyType, TaskKind
@@ -34,6 +35,10 @@ class Study(models.Model):
     @property
     def study_type(self) -> "StudyType":
         return registry.study_types[self.type]
+
+    def require_open(self) -> None:
+        if self.state == self.State.CLOSED:
+            raise UserError("The study is closed. Reopen it first.")
 
     def lock(self) -> None:
         """Keep other changes to the study waiting until this transaction ends, and read it afresh."""

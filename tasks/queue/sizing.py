@@ -16,6 +16,7 @@ from tasks.seams import Progress
 @transaction.atomic
 def set_answers_wanted(stage: Stage, wanted: int) -> Job:
     """Answers that already count, and work in hand, keep their slots when the number falls."""
+    stage.study.require_open()
     if not 1 <= wanted <= MOST_ANSWERS_WANTED:
         raise UserError(f"The answers wanted must be from 1 to {MOST_ANSWERS_WANTED:,}.")
     stage.answers_wanted = wanted
@@ -52,6 +53,7 @@ def unfinished_tasks(stage: Stage) -> QuerySet[Task]:
 def finish_task(task_id: int) -> None:
     """Settle for the answers that a task has. Whoever is still working on it will be kept as a spare."""
     task = lock_task(task_id)
+    task.stage.study.require_open()
     if not task.stale and not task.has_its_answers:
         task.slots, task.sizing = task.counted, Task.Sizing.FINISHED
         settle(task, revised=True)
@@ -60,6 +62,7 @@ def finish_task(task_id: int) -> None:
 @transaction.atomic
 def reopen_task(task_id: int) -> None:
     task = lock_task(task_id)
+    task.stage.study.require_open()
     if task.sizing == Task.Sizing.FINISHED:
         task.slots, task.sizing = max(task.stage.answers_wanted, task.taken), Task.Sizing.STAGE
         settle(task, revised=True)
@@ -67,6 +70,7 @@ def reopen_task(task_id: int) -> None:
 
 def finish_tasks(stage: Stage, at_least: int) -> Job:
     """Finish every task that has at least this many counted answers."""
+    stage.study.require_open()
     return jobs.enqueue(
         finish_answered_tasks, "Finishing tasks", stage.study, stage_id=stage.id, at_least=at_least
     )

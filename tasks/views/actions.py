@@ -10,7 +10,7 @@ from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from tasks.errors import UserError
-from tasks.models import Member, Role, Study
+from tasks.models import Member, Role
 
 
 def attempt(request: HttpRequest, act: Callable[[], str]) -> None:
@@ -38,8 +38,3 @@ def go_back(request: HttpRequest, member: Member) -> HttpResponse:
 
 def go_to_study(member: Member) -> HttpResponse:
     return redirect("work" if member.role == Role.ANNOTATOR else "study", member.study.name)
-
-
-def require_open(study: Study) -> None:
-    if study.state == Study.State.CLOSED:
-        raise UserError("The study is closed. Reopen it first.")

@@ -11,7 +11,7 @@ from tasks.access import study_view
 from tasks.forms.studies import AnswerCountForm
 from tasks.models import Member, Role, Study
 from tasks.queue import sizing
-from tasks.views.actions import attempt, go_to_study, require_open, valid
+from tasks.views.actions import attempt, go_to_study, valid
 from tasks.views.tabs import SETUP_POSITIONS, tabs_for
 
 PEOPLE_SHOWN = 10
@@ -98,7 +98,6 @@ def answers_wanted(request: HttpRequest, member: Member, key: str) -> HttpRespon
     stage = get_object_or_404(member.study.stages, key=key)
 
     def change() -> str:
-        require_open(member.study)
         sizing.set_answers_wanted(stage, valid(AnswerCountForm(request.POST))["answers"])
         return ""
 

@@ -10,7 +10,7 @@ from tasks.access import study_view
 from tasks.forms.studies import AnswerCountForm
 from tasks.models import Assignment, Member, Role, Task
 from tasks.queue import sizing
-from tasks.views.actions import attempt, go_back, require_open, valid
+from tasks.views.actions import attempt, go_back, valid
 
 PAGE_SIZE = 50
 
@@ -44,7 +44,6 @@ def finish_many(request: HttpRequest, member: Member, key: str) -> HttpResponse:
     stage = get_object_or_404(member.study.stages, key=key)
 
     def finish() -> str:
-        require_open(member.study)
         sizing.finish_tasks(stage, valid(AnswerCountForm(request.POST))["answers"])
         return ""
 
@@ -58,7 +57,6 @@ def change(request: HttpRequest, member: Member, key: str, number: int, action: 
     task = get_object_or_404(Task, stage__study=member.study, stage__key=key, number=number)
 
     def act() -> str:
-        require_open(member.study)
         match action:
             case "finish":
                 sizing.finish_task(task.id)

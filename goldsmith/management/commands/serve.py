@@ -30,7 +30,7 @@ class Command(GoldsmithCommand):
 
     def handle(self, **options: Any) -> None:
         from django.core.wsgi import get_wsgi_application
-        from waitress import create_server
+        from waitress.server import create_server
 
         from goldsmith.demo import add_demo
         from goldsmith.worker import start_embedded_worker

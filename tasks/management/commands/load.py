@@ -17,7 +17,7 @@ class Command(StudyCommand):
 
     def run_on(self, study: Study, **options: Any) -> Outcome:
         paths = options["files"]
-        readings = [loading.read_file(study, path, reading_options(options)) for path in paths]
+        readings = loading.read_files(study, paths, reading_options(options))
         self.warn(warning for reading in readings for warning in reading.warnings)
         with self.progress("Loading") as progress:
             added = loading.store_readings(study, readings, progress)

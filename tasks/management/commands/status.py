@@ -19,9 +19,8 @@ class Command(StudyCommand):
         ]
         lines = [f"{study.name} is {study.state}: {contents or 'nothing is loaded yet'}."]
         lines += [
-            "{stage}: {tasks_done:,} of {tasks:,} tasks done, {answers_counted:,} of {answers_wanted:,} answers".format_map(
-                each
-            )
+            "{stage}: {tasks_done:,} of {tasks:,} tasks done, "
+            "{answers_counted:,} of {answers_wanted:,} answers".format_map(each)
             for each in stages
         ]
         lines += [f"{each['counted']:>8,}  {one_line(each['name'])}" for each in people if each["counted"]]

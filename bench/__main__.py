@@ -1,0 +1,18 @@
+"""`make bench` runs every benchmark here. `make bench ONLY="bestworst"` runs some."""
+
+import os
+import platform
+import sys
+from importlib import import_module
+from pkgutil import iter_modules
+
+import bench
+
+SUPPORT = {"__main__", "measure"}
+
+print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
+for name in sys.argv[1:] or [
+    module.name for module in iter_modules(bench.__path__) if module.name not in SUPPORT
+]:
+    print(f"\n{name}", flush=True)
+    import_module(f"bench.{name}").run()
