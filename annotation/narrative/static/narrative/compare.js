@@ -1,0 +1,42 @@
+// Compare two abstracts of one story, without the story.
+import { element, userText } from "../tasks/dom.js";
+import { Choices } from "./choices.js";
+import { heading, panel } from "./parts.js";
+
+const SAME_EVENT = [
+  { value: true, label: "Yes, the same event", key: "Y" },
+  { value: false, label: "No, different events", key: "N" },
+];
+const EXTRA = [
+  { value: "first", label: "Only the first" },
+  { value: "second", label: "Only the second" },
+  { value: "both", label: "Both" },
+  { value: "neither", label: "Neither" },
+];
+
+export function mount(root, shown, { value, changed, submit }) {
+  const draft = () => ({ same_event: same.value, extra: same.value ? extra.value : null });
+  function update() {
+    extra.node.hidden = !same.value;
+    if (same.value) extra.node.scrollIntoView({ block: "nearest" });
+    changed(draft());
+  }
+  const same = new Choices("Do they describe the same event?", SAME_EVENT, { value: value?.same_event, changed: update, submit });
+  const extra = new Choices("Which has important information that the other lacks?", EXTRA, { value: value?.extra, changed: update, submit });
+  extra.node.hidden = !same.value;
+
+  const abstract = (title, text) => panel(title, "", userText("p", text, { class: "task-text" }));
+  root.classList.add("task");
+  root.append(
+    heading("Compare two summaries"),
+    element("div", { class: "task-pair" }, abstract("First", shown.first), abstract("Second", shown.second)),
+    same.node,
+    extra.node,
+  );
+
+  function hint() {
+    if (same.value === null) return "Say whether it is the same event";
+    return same.value && extra.value === null ? "Say which has extra information" : "";
+  }
+  return { read: () => (hint() ? null : draft()), hint, key: (event) => same.key(event) || extra.key(event) };
+}
