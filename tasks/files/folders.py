@@ -1,0 +1,110 @@
+"""Documents that are files of their own: a folder or a zip archive of .txt files."""
+
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path, PurePath, PurePosixPath
+
+from tasks import limits
+from tasks.files.cells import FORBIDDEN, forbidden_cause
+from tasks.files.problems import check_unpacked, problem, quoted
+from tasks.files.read import _check_file, _decode, read_table
+from tasks.files.table import Table, assemble
+
+# A file's path within its folder, and its bytes unless it is not a .txt file.
+Entry = tuple[PurePath, bytes | None]
+
+
+def read_documents(
+    path: Path, *, expect: Iterable[str] = (), encoding: str | None = None, sheet: str | None = None
+) -> Table:
+    """Each .txt file is a row with `id`, its path without .txt, and `text`. Any other file is a table."""
+    path = Path(path)
+    try:
+        if path.is_dir():
+            return _as_table(path.resolve().name, _in_folder(path), encoding)
+        if path.is_file() and path.suffix.lower() == ".zip":
+            return _as_table(path.name, _in_archive(path), encoding)
+        if path.is_file() and _is_text(path):
+            _check_file(path)
+            return _as_table(path.name, [(PurePath(path.name), path.read_bytes())], encoding)
+    except OSError as error:
+        cause = f"it cannot be read ({error.strerror or error})"
+        raise problem(str(error.filename or path), cause, "Check its path and permissions") from None
+    return read_table(path, expect=expect, encoding=encoding, sheet=sheet)
+
+
+def _in_folder(folder: Path) -> Iterator[Entry]:
+    files = [
+        path for path in folder.rglob("*") if path.is_file() and not _is_hidden(path.relative_to(folder))
+    ]
+    if sum(path.stat().st_size for path in files if _is_text(path)) > limits.MAX_UNPACKED_BYTES:
+        raise problem(str(folder), "its texts are larger than the limit of 1 GB", "Load it in parts")
+    for path in files:
+        if _is_text(path):
+            _check_size(str(path), path.stat().st_size)
+        yield path.relative_to(folder), path.read_bytes() if _is_text(path) else None
+
+
+def _in_archive(path: Path) -> Iterator[Entry]:
+    _check_size(path.name, path.stat().st_size)
+    try:
+        with zipfile.ZipFile(path) as archive:
+            check_unpacked(path.name, sum(member.file_size for member in archive.infolist()))
+            named = [(PurePosixPath(each.filename.replace("\\", "/")), each) for each in archive.infolist()]
+            files = [(name, each) for name, each in named if not each.is_dir() and not _is_hidden(name)]
+            # Zipping a folder puts its name before every file's, and the ids should be the folder's own.
+            wrapped = len({name.parts[0] for name, _ in files}) == 1 and len(files[0][0].parts) > 1
+            for name, member in files:
+                inner = PurePosixPath(*name.parts[wrapped:])
+                if not _is_text(name):
+                    yield inner, None
+                    continue
+                _check_size(f"{path.name}, {quoted(name)}", member.file_size)
+                with archive.open(member) as file:
+                    yield inner, file.read(member.file_size + 1)
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeDecodeError):
+        cause = "it is damaged, has a password or is not an ordinary zip archive"
+        raise problem(path.name, cause, "Zip the .txt files again, with no password") from None
+
+
+def _as_table(name: str, entries: Iterable[Entry], encoding: str | None) -> Table:
+    texts: dict[str, str] = {}
+    left_out: dict[str, list[PurePath]] = {"not .txt": [], "empty": []}
+    for path, data in entries:
+        if data is None:
+            left_out["not .txt"].append(path)
+            continue
+        place = name if str(path) == name else f"{name}, {quoted(path)}"
+        text, key = _decode(place, data, encoding), path.with_suffix("").as_posix()
+        if found := FORBIDDEN.search(text):
+            raise problem(place, forbidden_cause(found[0]), "Save it as UTF-8 text, or give its encoding")
+        if key in texts:
+            raise problem(place, f"another file also has the id {quoted(key)}", "Rename one")
+        if text.strip():
+            texts[key] = text
+        else:
+            left_out["empty"].append(path)
+    if not texts:
+        raise problem(name, "there is no .txt file with any text", "Save each document as a .txt file")
+    keys = sorted(texts)
+    columns = [keys, [texts[key] for key in keys]]
+    table = assemble(name, ["id", "text"], columns, range(1, len(keys) + 1), row_word="document")
+    for reason, paths in left_out.items():
+        if paths:
+            files = "1 file that is" if len(paths) == 1 else f"{len(paths):,} files that are"
+            table.warnings.append(f"{name}: left out {files} {reason}, such as {quoted(min(paths))}.")
+    return table
+
+
+def _check_size(name: str, size: int) -> None:
+    if size > limits.MAX_FILE_BYTES:
+        raise problem(name, "it is larger than the limit of 200 MB", "Split it into smaller files")
+
+
+def _is_text(path: PurePath) -> bool:
+    return path.suffix.lower() == ".txt"
+
+
+def _is_hidden(path: PurePath) -> bool:
+    return not path.parts or any(part.startswith(".") or part == "__MACOSX" for part in path.parts)
