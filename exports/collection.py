@@ -53,6 +53,11 @@ def _stage(stage: Stage) -> Json:
         "launched": launched,
         # Whoever gave loaded answers never saw them.
         "instructions": stage.instructions if launched else "",
+        "tasks_with_more_answers": stage.tasks.filter(
+            sizing="stage", counted__gt=stage.answers_wanted
+        ).count(),
+        "reworded": stage.reworded,
+        "skipped": stage.mode == Stage.Mode.SKIPPED,
         "answers_wanted": stage.answers_wanted,
         "tasks": progress.tasks,
         "tasks_done": progress.tasks_done,
@@ -63,12 +68,20 @@ def _stage(stage: Stage) -> Json:
 
 def caveats(facts: Json) -> list[str]:
     """Sentences that a methods paragraph needs if it is to be true."""
-    launched = [stage for stage in facts["stages"] if stage["launched"]]
+    launched = [stage for stage in facts["stages"] if stage["launched"] and not stage["skipped"]]
     waiting = sum(stage["tasks"] - stage["tasks_done"] for stage in launched)
     early = sum(stage["tasks_finished_early"] for stage in launched)
     sentences = []
     if waiting:
         sentences.append(f"Collection was incomplete, with {plural(waiting, 'task')} still short of answers.")
+    if any(stage["reworded"] for stage in launched):
+        sentences.append(
+            "The wording was edited during collection, so earlier annotators saw another version."
+        )
+    if more := sum(stage["tasks_with_more_answers"] for stage in launched):
+        sentences.append(
+            f"We kept the further answers of {plural(more, 'task')}, given before we sought fewer."
+        )
     if early:
         sentences.append(f"We finished {plural(early, 'task')} with fewer answers than planned.")
     if facts["excluded_answers"]:

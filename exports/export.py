@@ -11,7 +11,7 @@ from tasks.models import Study
 
 FORMATS = ("jsonl", "csv", "xlsx", "parquet")
 # By name, because these modules load pandas.
-_CONTENTS = {"best-worst": "exports.bestworst.contents"}
+_CONTENTS = {"best-worst": "exports.bestworst.contents", "narrative": "exports.narrative.contents"}
 
 
 def contents_of(study: Study) -> Contents:
@@ -26,7 +26,9 @@ def export_study(study: Study, folder: Path | str, *, format: str = "jsonl", raw
     if format not in FORMATS:
         raise UserError(f"There is no export format {format!r}. Choose from {', '.join(FORMATS)}.")
     folder, contents = Path(folder), contents_of(study)
-    names = [*(f"{table}.{format}" for table in contents.TABLES), "datasheet.md", folders.MANIFEST]
+    # A table that nests has one format, which its name carries.
+    files = {table: table if "." in table else f"{table}.{format}" for table in contents.TABLES}
+    names = [*files.values(), "datasheet.md", folders.MANIFEST]
     with folders.staged(folder, names) as (staging, earlier):
         description, tables = contents.assemble(study, format)
         if description is None:
@@ -35,13 +37,13 @@ def export_study(study: Study, folder: Path | str, *, format: str = "jsonl", raw
             study, description, format=format, guarded=format == "csv" and not raw
         )
         for table in tables:
-            if format == "xlsx" and table.rows >= EXCEL_ROWS:
+            if files[table.name].endswith(".xlsx") and table.rows >= EXCEL_ROWS:
                 raise UserError(
                     f"The {table.name} table has {table.rows:,} rows, and an Excel sheet holds "
                     f"{EXCEL_ROWS - 1:,}. Export as csv, jsonl or parquet."
                 )
         for table in tables:
-            path = staging / f"{table.name}.{format}"
+            path = staging / files[table.name]
             write_table(table.frames, path, raw=raw)
             sheet["tables"][path.name] = {
                 "holds": contents.TABLES[table.name],

@@ -24,6 +24,7 @@ INSTALLED_APPS = [
     "goldsmith",
     "exports",
     "annotation.bestworst",
+    "annotation.narrative",
     "tasks",
     "django.contrib.auth",
     "django.contrib.contenttypes",

@@ -117,13 +117,22 @@ def add_reading_options(parser: ArgumentParser) -> None:
 
 
 def reading_options(options: Json) -> ReadOptions:
-    columns = {}
-    for given in options["column"]:
-        role, _, header = given.partition("=")
-        if not header:
-            raise UserError(f"--column takes ROLE=HEADER, such as item=Word, and not {given!r}.")
-        columns[role.strip().lower()] = header
+    columns = pairs(options["column"], "--column")
     return ReadOptions(columns, options["encoding"], options["sheet"], options["skip_invalid"])
+
+
+def add_settings_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--set", action="append", default=[], metavar="NAME=VALUE", help="a setting, such as answers_wanted=5"
+    )
+
+
+def pairs(given: Iterable[str], option: str) -> dict[str, str]:
+    split = [each.partition("=") for each in given]
+    for name, equals, _ in split:
+        if not equals:
+            raise UserError(f"{option} takes a name, an equals sign and a value, and not {name!r}.")
+    return {name.strip().lower(): value for name, _, value in split}
 
 
 def output_file(out: Path | None, inputs: Iterable[Path]) -> Path | None:

@@ -58,7 +58,7 @@ def set_role(member: Member, role: str) -> None:
 def set_paused(member: Member, paused: bool) -> None:
     """A paused member can finish what they hold, and gets nothing new."""
     member.lock()
-    if not paused and member.exclusions.filter(undone_at=None).exists():
+    if not paused and member.excluded:
         raise UserError(f"The answers of {member.name} are excluded. Undo that to give them work again.")
     member.paused = paused
     member.save(update_fields=["paused"])

@@ -36,7 +36,7 @@ class MemberProgress:
 
 def stage_progress(stage: Stage) -> StageProgress:
     live = Q(stale=False)
-    totals = stage.tasks.aggregate(
+    totals = stage.tasks.exclude(sizing=Task.Sizing.LOADED).aggregate(
         tasks=Count("id", filter=live),
         tasks_done=Count("id", filter=live & Q(counted__gte=F("slots"))),
         finished_early=Count("id", filter=live & Q(sizing=Task.Sizing.FINISHED)),

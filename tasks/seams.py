@@ -1,12 +1,12 @@
 """What a study type and a task kind give the queue, which itself knows nothing of content."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any, Protocol
 
-from django.db.models import Q
+from django import forms
 
 from tasks.models import Answer, Assignment, Member, Stage, Study, Task
 
@@ -62,6 +62,16 @@ class Estimate:
     tasks: int
     answers: int
     seconds: float
+    people: int = 1  # the smallest team that can finish it
+
+
+@dataclass(frozen=True)
+class Example:
+    """A test question: the values of its kind's example form, the right answer, and why it is right."""
+
+    source: Json
+    key: Json
+    explanation: str
 
 
 class StudyType(Protocol):
@@ -92,14 +102,23 @@ class StudyType(Protocol):
     def obstacles(self, study: Study) -> list[str]:
         """Why the study cannot be launched yet, each with its remedy."""
 
+    def cautions(self, study: Study) -> list[str]:
+        """What a manager should know before launching, such as that the team is too small."""
+
+    def settings(self, study: Study) -> Json:
+        """What the type's own set-up page shows, as plain values."""
+
+    def configure(self, study: Study, changes: Json) -> None:
+        """Change some of those values, or raise UserError."""
+
     def make_tasks(self, study: Study, progress: Progress) -> None:
         """Make the tasks that the loaded contents need and do not have. Safe to repeat."""
 
     def follow_up(self, task: Task) -> None:
         """Bring what depends on a task in line with its counted answers, in the transaction that changed them."""
 
-    def barred(self, member: Member, stage: Stage) -> Q | None:
-        """The tasks of the stage that this member may not take."""
+    def barred(self, member: Member, stage: Stage, task_ids: Sequence[int]) -> Collection[int]:
+        """Which of these tasks the member may not take. When a bar is lifted, call `cursors.rewind`."""
 
     def report(self, study: Study, **options: Any) -> Json:
         """The study's figures, from its counted answers."""
@@ -132,6 +151,15 @@ class TaskKind(Protocol):
 
     def simulate(self, assignment: Assignment, screen: int, rng: Random) -> Json:
         """A plausible answer for a rehearsal."""
+
+    def example_form(self, data: Json | None) -> forms.Form:
+        """The fields from which a manager makes a test question."""
+
+    def example(self, stage: Stage, source: Json) -> Json:
+        """The screen for that form's cleaned values."""
+
+    def stock_examples(self, stage: Stage) -> list[Example]:
+        """The questions with which a new test starts."""
 
     def caption(self, task: Task) -> str:
         """One line by which a manager can tell the task from others."""

@@ -6,7 +6,7 @@ from django.db import transaction
 
 from tasks import jobs, people
 from tasks.errors import UserError
-from tasks.models import Assignment, Job, Member, Person, Study
+from tasks.models import Assignment, Job, Member, Person, Stage, Study
 from tasks.progress import stage_progress
 from tasks.queue.answers import submit
 from tasks.queue.claims import claim
@@ -31,8 +31,8 @@ def simulate(study: Study, *, annotators: int | None = None, most_tasks: int | N
 @jobs.handler
 def rehearse(progress: Progress, study_id: int, annotators: int | None, most_tasks: int | None) -> str:
     study = Study.objects.get(id=study_id)
-    stages = list(study.stages.all())
-    team = _team(study, annotators or max(stage.answers_wanted for stage in stages))
+    stages = sorted(study.stages.filter(mode=Stage.Mode.OPEN), key=lambda stage: not stage.goes_first)
+    team = _team(study, annotators or max(each.people for each in study.study_type.estimate(study)))
     tasks = answers = 0
     expected = sum(each.answers_wanted - each.answers_counted for each in map(stage_progress, stages))
     while True:
@@ -51,10 +51,10 @@ def rehearse(progress: Progress, study_id: int, annotators: int | None, most_tas
 
 def _team(study: Study, size: int) -> list[Member]:
     """Simulated annotators whose answers were excluded stay out, and new ones take their place."""
-    benched = study.members.filter(source=Member.Source.SIMULATED, paused=True).count()
+    benched = study.members.filter(source=Member.Source.SIMULATED, excluded=True).count()
     labels = [f"Simulated {number}" for number in range(1, size + benched + 1)]
     members = people.members_without_accounts(study, Member.Source.SIMULATED, labels)
-    return [members[label] for label in labels if not members[label].paused][:size]
+    return [members[label] for label in labels if not members[label].excluded][:size]
 
 
 def _answer(member: Member, assignment: Assignment) -> int:
@@ -73,5 +73,5 @@ def discard_simulated(study: Study, *, actor: Person | None) -> list[Job]:
     return [
         exclude_member(member, "Simulated answers from a rehearsal.", actor=actor)
         for member in simulated
-        if not member.exclusions.filter(undone_at=None).exists()
+        if not member.excluded
     ]

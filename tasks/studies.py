@@ -1,6 +1,7 @@
 """A study's life: created, launched, paused, resumed, closed."""
 
 import secrets
+from datetime import UTC, datetime
 from itertools import count
 
 from django.db import IntegrityError, transaction
@@ -10,6 +11,7 @@ from tasks import jobs, people, registry
 from tasks.channels import CHANNELS
 from tasks.errors import UserError
 from tasks.models import Batch, Job, Person, Role, Study
+from tasks.queue.slots import free_lapsed_leases
 from tasks.seams import Progress
 
 State = Study.State
@@ -95,9 +97,12 @@ def resume(study: Study) -> None:
     _move(study, State.RUNNING, from_states=[State.PAUSED, State.CLOSED])
 
 
+@transaction.atomic
 def close(study: Study) -> None:
     """Freeze the gold. An answer that still arrives is kept, as an exclusion that a manager can undo."""
     _move(study, State.CLOSED, from_states=[State.RUNNING, State.PAUSED])
+    # A lease that lapsed later would hand its slot to a spare, and change the gold.
+    free_lapsed_leases(study.id, by=datetime.max.replace(tzinfo=UTC))
 
 
 @transaction.atomic

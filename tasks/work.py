@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from django.db.models import Sum
 from django.templatetags.static import static
 
 from tasks.models import Assignment, Member, Stage, Study
@@ -38,8 +37,8 @@ IDLE_MESSAGES = {
 
 
 def offered_stages(member: Member, preferred: str | None = None) -> list[Stage]:
-    stages = member.study.stages.filter(offered_to_members=True)
-    return sorted(stages, key=lambda stage: stage.key != preferred)
+    stages = member.study.stages.filter(offered_to_members=True, mode=Stage.Mode.OPEN)
+    return sorted(stages, key=lambda stage: (not stage.goes_first, stage.key != preferred))
 
 
 def next_state(member: Member, stages: Sequence[Stage]) -> Json:
@@ -71,13 +70,9 @@ def next_state(member: Member, stages: Sequence[Stage]) -> Json:
 
 
 def _left(member: Member, assignment: Assignment) -> Json:
-    stage = assignment.task.stage
-    after = member.cursors.filter(stage=stage).values_list("ticket", flat=True).first() or 0
-    ahead = claims.open_to(member, stage, after)[:MOST_TASKS_COUNTED].aggregate(
-        total=Sum("screens", default=0)
-    )
+    ahead = claims.screens_left(member, assignment.task.stage, MOST_TASKS_COUNTED)
     in_hand = assignment.task.screens - assignment.screens_done
-    return {"left": ahead["total"] + in_hand, "more": ahead["total"] >= MOST_TASKS_COUNTED}
+    return {"left": ahead + in_hand, "more": ahead >= MOST_TASKS_COUNTED}
 
 
 def last_answer(member: Member) -> Json:

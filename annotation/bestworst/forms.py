@@ -44,7 +44,8 @@ class DesignForm(forms.ModelForm):
         initial = {"instructions": stage.instructions, "answers_wanted": stage.answers_wanted}
         super().__init__(data, instance=design, initial=initial)
         for name in GROUPING:
-            self.fields[name].disabled = stage.study.state != Study.State.DRAFT
+            # A browser leaves out what is disabled. A script that sends a change is told that it is too late.
+            self.fields[name].disabled = stage.study.state != Study.State.DRAFT and name not in (data or {})
         self.fields["tuple_size"].widget.attrs |= {"min": 2, "max": 8}
         for name in ("question", "best_label", "worst_label", "instructions"):
             self.fields[name].widget.attrs["dir"] = "auto"

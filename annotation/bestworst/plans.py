@@ -10,9 +10,9 @@ from django.db.models.functions import Length
 from annotation.bestworst.models import LARGEST_TUPLE, CandidateSet, Design
 from annotation.bestworst.sizes import partition_sizes, share_tuples
 from tasks.errors import UserError
-from tasks.models import Stage, Study
-from tasks.queue.sizing import set_answers_wanted
+from tasks.models import Stage, Study, Task
 from tasks.seams import Estimate
+from tasks.stages import set_instructions, want_answers
 
 Method = Design.Method
 LARGEST_PARTITIONED_SET = 400
@@ -102,16 +102,18 @@ def estimate(planned: Plan, stage: Stage) -> Estimate:
         planned.seconds(each, count) for each, count in zip(planned.sets, tuples, strict=True) if count
     )
     tasks = len(planned.asked) if planned.method == Method.PARTITION else sum(tuples)
-    return Estimate(stage, tasks, sum(tuples) * stage.answers_wanted, seconds * stage.answers_wanted)
+    wanted = stage.answers_wanted
+    return Estimate(stage, tasks, sum(tuples) * wanted, seconds * wanted, wanted)
 
 
 def estimate_launched(stage: Stage) -> Estimate:
-    made = stage.tasks.exclude(sizing="fixed").aggregate(
-        tasks=Count("id"), answers=Sum("screens", default=0), seconds=Sum("seconds", default=0)
+    made = (
+        stage.tasks.exclude(sizing=Task.Sizing.LOADED)
+        .filter(stale=False)
+        .aggregate(tasks=Count("id"), answers=Sum("screens", default=0), seconds=Sum("seconds", default=0))
     )
-    return Estimate(
-        stage, made["tasks"], made["answers"] * stage.answers_wanted, made["seconds"] * stage.answers_wanted
-    )
+    wanted = stage.answers_wanted
+    return Estimate(stage, made["tasks"], made["answers"] * wanted, made["seconds"] * wanted, wanted)
 
 
 @transaction.atomic
@@ -119,13 +121,11 @@ def save_design(design: Design, instructions: str, answers_wanted: int) -> None:
     """The wording can change at any time. The tuples cannot, once the study is launched."""
     study = design.stage.study
     study.lock()
-    grouping = ["method", "tuple_size", "tuple_count"]
-    if study.state != Study.State.DRAFT:
-        stored = design_of(study)
-        if any(getattr(design, name) != getattr(stored, name) for name in grouping):
-            raise UserError("The study is launched, so the design and its tuples can no longer change.")
+    grouping, wording = {"method", "tuple_size", "tuple_count"}, {"question", "best_label", "worst_label"}
+    stored = design_of(study)
+    changed = {name for name in (*grouping, *wording) if getattr(design, name) != getattr(stored, name)}
+    if study.state != Study.State.DRAFT and changed & grouping:
+        raise UserError("The study is launched, so the design and its tuples can no longer change.")
     design.save()
-    design.stage.instructions = instructions
-    design.stage.save(update_fields=["instructions"])
-    if answers_wanted != design.stage.answers_wanted:
-        set_answers_wanted(design.stage, answers_wanted)
+    set_instructions(design.stage, instructions, reworded=bool(changed & wording))
+    want_answers(design.stage, answers_wanted)

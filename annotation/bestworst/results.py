@@ -123,7 +123,8 @@ def summarise(
     if design := launched_design(study):
         balanced = design.method == Design.Method.BALANCED
         method = method or ("mean" if balanced or not _even_within_sets(judgments) else "counts")
-        by_answers = (balanced and design.stage.answers_wanted > 1) or (judgments.annotators == NONE).any()
+        repeated = design.stage.answers_wanted > 1 or design.stage.tasks.filter(counted__gt=1).exists()
+        by_answers = (balanced and repeated) or (judgments.annotators == NONE).any()
         split = split or ("answers" if by_answers else "annotators")
     simulated = pd.Index(judgments.annotator_names).get_indexer(pd.Index(judgments.simulated_names))
     return Results(

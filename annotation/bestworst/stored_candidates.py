@@ -6,15 +6,16 @@ from collections.abc import Sequence
 
 import pandas as pd
 from django.db import transaction
+from django.db.models import QuerySet
 
 from annotation.bestworst import plans
 from annotation.bestworst.models import Candidate, CandidateSet, Design
-from annotation.bestworst.sizes import partition_sizes
 from tasks.bulk import chunks, digest, insert
 from tasks.files import Table
 from tasks.limits import MAX_ITEMS
-from tasks.models import Study
+from tasks.models import Assignment, Member, Study
 from tasks.queue.slots import lock_task
+from tasks.queue.supply import withdraw
 from tasks.seams import Progress
 from tasks.text import plural
 
@@ -54,7 +55,7 @@ def check_candidates(study: Study, table: Table, frame: pd.DataFrame) -> list[st
         raise table.error(cause, remedy="Divide them between studies")
 
     if study.state != Study.State.DRAFT and plans.design_of(study).method == Design.Method.PARTITION:
-        started = CandidateSet.objects.filter(study=study, task__assignments__isnull=False)
+        started = CandidateSet.objects.filter(study=study, task__in=_real_work().values("task"))
         for name in new.keys() & set(started.values_list("name", flat=True)):
             which = f"the set {name[:60]!r}" if name else "the list"
             cause = f"people have started on {which}, so it takes no new candidates"
@@ -102,7 +103,8 @@ def _store(study: Study, frame: pd.DataFrame) -> tuple[int, int]:
     frame = frame[~frame["digest"].isin(present)]
 
     tasks = {each.id: lock_task(each.task_id) for each in sets.values() if each.task_id}
-    late = frame["set_id"].isin([set_id for set_id, task in tasks.items() if task.assignments.exists()])
+    started = {set_id for set_id, task in tasks.items() if _real_work().filter(task=task).exists()}
+    late = frame["set_id"].isin(started)
     frame = frame[~late]
     cells = frame.astype(object).where(frame.notna(), None)
     columns = {"set_id": "set_id", "item": "text", "digest": "digest"} | DETAILS
@@ -111,11 +113,16 @@ def _store(study: Study, frame: pd.DataFrame) -> tuple[int, int]:
         values["extra"] = [json.dumps(extra) for extra in cells["extra"]]
     insert(Candidate, values)
 
-    for set_id, task in tasks.items():
-        size = Candidate.objects.filter(set=set_id).count()
-        task.screens = len(partition_sizes(size, task.stage.design.tuple_size or 0))
-        task.save(update_fields=["screens"])
+    # The next tasks that are made include one for each of these sets, at its new size.
+    for set_id in tasks.keys() & set(frame["set_id"].tolist()):
+        withdraw(tasks[set_id].id)
+        CandidateSet.objects.filter(id=set_id).update(task=None)
     return len(frame), int(late.sum())
+
+
+def _real_work() -> QuerySet[Assignment]:
+    """A rehearsal that was discarded does not start a set."""
+    return Assignment.objects.exclude(excluded=True, member__source=Member.Source.SIMULATED)
 
 
 def _sets_named(study: Study, names: Sequence[str]) -> dict[str, CandidateSet]:

@@ -7,13 +7,14 @@ from django.db import transaction
 
 from annotation.aggregation.judgments import NONE, Judgments
 from annotation.bestworst.models import CandidateSet, Judgment
+from annotation.bestworst.results import study_judgments
 from annotation.bestworst.stored_candidates import store_candidates, stored_ids
 from annotation.bestworst.tuples import add_tuples
 from tasks.bulk import chunks, digest, insert
 from tasks.files import Table
 from tasks.models import Member, Study
 from tasks.people import members_without_accounts
-from tasks.queue.supply import add_answered_task
+from tasks.queue.loaded import add_answered_task
 from tasks.seams import Progress
 from tasks.text import plural
 
@@ -43,6 +44,16 @@ def fingerprints(study: Study, judgments: Judgments) -> list[int]:
 
 
 def check_judgments(study: Study, table: Table, judgments: Judgments) -> list[str]:
+    if {member.pseudonym for member in study.members.all()} & set(judgments.annotator_names):
+        loaded_as = {member.label for member in study.members.filter(person=None)}
+        own = (
+            set(fingerprints(study, study_judgments(study)))
+            if set(judgments.annotator_names) - loaded_as
+            else set()
+        )
+        if len(own.intersection(fingerprints(study, judgments))) > len(judgments) / 2:
+            cause = "it is an export of this very study, so its judgments would count twice"
+            raise table.error(cause, remedy="Load it into a new study")
     loaded = Judgment.objects.filter(tuple__set__study=study, fingerprint__isnull=False)
     if not (stored := set(loaded.values_list("fingerprint", flat=True))):
         return []

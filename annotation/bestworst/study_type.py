@@ -1,14 +1,15 @@
 """The Best-Worst study type. Modules that need pandas or NumPy are imported when they are first used."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from django.db.models import Q
-
 from annotation.bestworst import plans
+from annotation.bestworst.forms import DesignForm
 from annotation.bestworst.kind import JudgeTuple
 from annotation.bestworst.models import Candidate, CandidateSet, Design, Judgment
 from annotation.bestworst.summary import describe_scores
+from tasks.forms.values import form_values, valid, with_changes
 from tasks.models import Member, Stage, Study, Task
 from tasks.progress import simulated_answers
 from tasks.seams import Estimate, Json, Progress, Reading, ReadOptions
@@ -75,6 +76,17 @@ class BestWorst:
         design = plans.design_of(study)
         return [] if design.rounds.exists() else plans.obstacles(plans.plan(design))
 
+    def cautions(self, study: Study) -> list[str]:
+        return []
+
+    def settings(self, study: Study) -> Json:
+        return form_values(DesignForm(None, plans.design_of(study)))
+
+    def configure(self, study: Study, changes: Json) -> None:
+        design = plans.design_of(study)
+        values = valid(DesignForm(with_changes(self.settings(study), changes), design))
+        plans.save_design(design, values["instructions"], values["answers_wanted"])
+
     def make_tasks(self, study: Study, progress: Progress) -> None:
         from annotation.bestworst.rounds import make_tasks
 
@@ -83,8 +95,8 @@ class BestWorst:
     def follow_up(self, task: Task) -> None:
         """No task depends on a judgment."""
 
-    def barred(self, member: Member, stage: Stage) -> Q | None:
-        return None
+    def barred(self, member: Member, stage: Stage, task_ids: Sequence[int]) -> set[int]:
+        return set()
 
     def report(self, study: Study, **options: Any) -> Json:
         from annotation.bestworst.results import study_scaling

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
-from annotation.bestworst.models import Candidate, Design, Place, Tuple
+from annotation.bestworst.models import Design, Place, Tuple
 from annotation.bestworst.sizes import partition_sizes
+from tasks import sql
 from tasks.bulk import insert
 from tasks.models import Assignment
 
@@ -39,26 +40,25 @@ class Screen:
 
 def screen_of(assignment: Assignment, screen: int) -> Screen:
     task = assignment.task
-    design = task.stage.design
+    [design] = sql.fetch(Design, "stage_id = %s", task.stage_id)
     assert assignment.member, "Loaded judgments are never shown"
     rng = Random(f"{task.stage.study.seed}/{task.number}/{assignment.member.number}")
+    columns = ", ".join(f"candidate.{name}" for name in ROW_FIELDS)
     if design.method == Design.Method.PARTITION:
-        candidates = Candidate.objects.filter(set__task=task).order_by("id")
-        rows = divide(
-            [Row(*row) for row in candidates.values_list(*ROW_FIELDS)], design.tuple_size or 0, rng
-        )[screen]
+        candidates = sql.rows(
+            f"SELECT {columns} FROM bestworst_candidate candidate WHERE set_id = "
+            "(SELECT id FROM bestworst_candidateset WHERE task_id = %s) ORDER BY id",
+            task.id,
+        )
+        rows = divide([Row(*row) for row in candidates], design.tuple_size or 0, rng)[screen]
         return Screen(design, None, rows, list(range(len(rows))))
-    places = list(
-        Place.objects.filter(tuple__task=task)
-        .order_by("position")
-        .values_list("tuple_id", *(f"candidate__{name}" for name in ROW_FIELDS))
+    places = sql.rows(
+        f"SELECT tuple_id, {columns} FROM bestworst_place JOIN bestworst_candidate candidate ON id = candidate_id "
+        "WHERE tuple_id = (SELECT id FROM bestworst_tuple WHERE task_id = %s) ORDER BY position",
+        task.id,
     )
-    return Screen(
-        design,
-        places[0][0],
-        [Row(*place[1:]) for place in places],
-        rng.sample(range(len(places)), len(places)),
-    )
+    order = rng.sample(range(len(places)), len(places))
+    return Screen(design, places[0][0], [Row(*place[1:]) for place in places], order)
 
 
 def divide(rows: list[Row], size: int, rng: Random) -> list[list[Row]]:

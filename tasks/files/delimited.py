@@ -54,6 +54,16 @@ class _Reading:
 
 
 def read_delimited(name: str, text: str, expected: frozenset[str]) -> Table:
+    table = _read_delimited(name, text, expected)
+    if re.search(r"""(?:^|[,;\t])"?'[=+\-@]""", text, re.MULTILINE):
+        table.warnings.append(
+            f"{name}: some cells start with an apostrophe that may be a guard against formulas, and it is read as "
+            "part of the text. If the file is an export, export it with --raw or in another format."
+        )
+    return table
+
+
+def _read_delimited(name: str, text: str, expected: frozenset[str]) -> Table:
     if not text.strip(f'{_SEPARATORS}" \r\n'):
         raise empty_file(name)
     first_line, separators = 1, _SEPARATORS

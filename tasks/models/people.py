@@ -5,6 +5,7 @@ from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Lower
 
+from tasks import sql
 from tasks.models.studies import Study
 
 
@@ -59,6 +60,7 @@ class Member(models.Model):
     label = models.TextField(blank=True, help_text="The name of a member who has no account.")
     role = models.CharField(max_length=12, choices=Role, default=Role.ANNOTATOR)
     paused = models.BooleanField(default=False)
+    excluded = models.BooleanField(default=False)
     screens_answered = models.PositiveIntegerField(default=0)
     last_answer = models.ForeignKey("Answer", models.SET_NULL, null=True, related_name="+")
     joined_at = models.DateTimeField(auto_now_add=True)
@@ -88,10 +90,9 @@ class Member(models.Model):
 
     def lock(self) -> None:
         """Make this member's other requests wait until this transaction ends."""
-        fresh = Member.objects.select_for_update(no_key=True)
-        self.refresh_from_db(
-            from_queryset=fresh, fields=["role", "paused", "screens_answered", "last_answer"]
-        )
+        [fresh] = sql.fetch(Member, "id = %s" + sql.for_update(), self.id)
+        for field in self._meta.concrete_fields:
+            setattr(self, field.attname, getattr(fresh, field.attname))
 
 
 def new_token() -> str:

@@ -12,6 +12,7 @@ class Task(models.Model):
     class Sizing(models.TextChoices):
         STAGE = "stage", "As many slots as its stage wants"
         FIXED = "fixed", "Its own number of slots"
+        LOADED = "loaded", "Answered elsewhere, and never offered"
         FINISHED = "finished", "Finished by a manager with the answers that it had"
 
     stage = models.ForeignKey(Stage, models.CASCADE, related_name="tasks", db_index=False)
@@ -40,7 +41,7 @@ class Task(models.Model):
 
     @property
     def has_its_answers(self) -> bool:
-        return not self.stale and self.counted >= self.slots
+        return not self.stale and (self.counted >= self.slots or self.sizing == self.Sizing.LOADED)
 
 
 COUNTED = Q(state="complete", slot__isnull=False)

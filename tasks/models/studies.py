@@ -48,6 +48,11 @@ class Study(models.Model):
 class Stage(models.Model):
     """One step of a study: a kind of task, its instructions and the answers wanted for each task."""
 
+    class Mode(models.TextChoices):
+        OPEN = "open"
+        HELD = "held"
+        SKIPPED = "skipped"
+
     study = models.ForeignKey(Study, models.CASCADE, related_name="stages")
     key = models.SlugField(max_length=40)
     position = models.PositiveSmallIntegerField(default=0)
@@ -58,6 +63,15 @@ class Stage(models.Model):
         default=3, validators=[MinValueValidator(1), MaxValueValidator(MOST_ANSWERS_WANTED)]
     )
     lease_minutes = models.PositiveSmallIntegerField(default=30, validators=[MinValueValidator(1)])
+    mode = models.CharField(
+        max_length=8, choices=Mode, default=Mode.OPEN, help_text="Only open stages are offered."
+    )
+    goes_first = models.BooleanField(
+        default=False, help_text="Offered before the stage that someone prefers."
+    )
+    reworded = models.BooleanField(
+        default=False, help_text="What is asked changed after people had answered."
+    )
     offered_to_members = models.BooleanField(default=False)
     last_ticket = models.BigIntegerField(default=0)
 

@@ -3,6 +3,7 @@
 from django.db import transaction
 from django.utils import timezone
 
+from tasks import sql
 from tasks.errors import UserError
 from tasks.models import Answer, Assignment, Member, Study
 from tasks.queue.exclusions import record_exclusion
@@ -46,7 +47,7 @@ def submit(
         assignment.lease_until = lease_end(task.stage)
     else:
         assignment.state = State.LAPSED
-    assignment.save(update_fields=["screens_done", "state", "completed_at", "lease_until"])
+    sql.save(assignment, "screens_done", "state", "completed_at", "lease_until")
     if assignment.state == State.COMPLETE:
         if task.stage.study.state == Study.State.CLOSED:
             # A closed study's figures may be in print already, so they change only if a manager says so.
@@ -55,7 +56,7 @@ def submit(
     elif assignment.state == State.LAPSED and not assignment.excluded:
         settle(task, newcomer=assignment)
     member.screens_answered += 1
-    member.save(update_fields=["screens_answered", "last_answer"])
+    sql.save(member, "screens_answered", "last_answer")
     return answer
 
 
@@ -93,19 +94,21 @@ def correct(member: Member, answer_id: int, given: Json) -> Answer:
 
 def _lock(member: Member, assignment_id: int) -> Assignment:
     member.lock()
-    own = Assignment.objects.filter(id=assignment_id, member=member)
-    task_id = own.values_list("task_id", flat=True).first()
+    task_id = sql.value(
+        "SELECT task_id FROM tasks_assignment WHERE id = %s AND member_id = %s", assignment_id, member.id
+    )
     if task_id is None:
         raise Refused("This task was not given to you, so the answer was not saved.")
     task = lock_task(task_id)
-    assignment = own.get()
+    [assignment] = sql.fetch(Assignment, "id = %s", assignment_id)
     assignment.task, assignment.member = task, member
     member.study = task.stage.study
     return assignment
 
 
 def _store(member: Member, assignment: Assignment, screen: int, value: Json, seconds: float | None) -> Answer:
-    answer = Answer.objects.create(assignment=assignment, screen=screen, seconds=seconds)
+    answer = Answer(assignment=assignment, screen=screen, seconds=seconds)
+    sql.save(answer)
     assignment.task.stage.task_kind.store(answer, value)
     member.last_answer = answer
     return answer

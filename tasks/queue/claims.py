@@ -6,7 +6,9 @@ from enum import StrEnum
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
-from tasks.models import Assignment, Cursor, Member, Role, Stage, Study, Task
+from tasks import sql
+from tasks.models import Assignment, Member, Role, Stage, Study, Task
+from tasks.queue import cursors
 from tasks.queue.slots import free_lapsed_leases, lease_end, lock_task, release, settle
 
 State = Assignment.State
@@ -36,20 +38,14 @@ def claim(member: Member, stages: Sequence[Stage]) -> Assignment | Idle:
 @transaction.atomic
 def _claim(member: Member, stages: Sequence[Stage]) -> Assignment | Idle:
     member.lock()
-    state = Study.objects.values_list("state", flat=True).get(id=member.study_id)
+    state = sql.value("SELECT state FROM tasks_study WHERE id = %s", member.study_id)
     if state == Study.State.CLOSED:
         return Idle.CLOSED
-    unfinished = list(
-        member.assignments.filter(state__in=[State.HELD, State.LAPSED], excluded=False)
-        .exclude(state=State.LAPSED, task__ticket=None)
-        .select_related("task__stage__study")
-        .order_by("state", "id")
-    )
+    unfinished = _unfinished(member)
     for assignment in unfinished:
-        held = Assignment.objects.filter(id=assignment.id, state=State.HELD)
-        if assignment.state == State.HELD and held.update(lease_until=lease_end(assignment.task.stage)):
+        if assignment.state == State.HELD and _resume(assignment):
             return assignment
-    if member.paused or member.role == Role.RESEARCHER:
+    if member.paused or member.excluded or member.role == Role.RESEARCHER:
         return Idle.NOT_ELIGIBLE
     if state == Study.State.PAUSED:
         return Idle.PAUSED
@@ -64,50 +60,71 @@ def _claim(member: Member, stages: Sequence[Stage]) -> Assignment | Idle:
     return Idle.NO_WORK
 
 
+def _unfinished(member: Member) -> list[Assignment]:
+    """What they hold, and what they let lapse that still has a free slot."""
+    unfinished = sql.fetch(
+        Assignment,
+        "member_id = %s AND state IN ('held', 'lapsed') AND NOT excluded AND (state = 'held' OR EXISTS "
+        "(SELECT 1 FROM tasks_task WHERE id = task_id AND ticket IS NOT NULL)) ORDER BY id",
+        member.id,
+    )
+    for assignment in unfinished:
+        assignment.member = member
+    return unfinished
+
+
 def _resume(assignment: Assignment) -> bool:
     task = lock_task(assignment.task_id)
-    assignment.refresh_from_db()
+    assignment.refresh_from_db(fields=["state", "slot", "excluded"])
     assignment.task = task
-    if assignment.state == State.LAPSED and not assignment.excluded:
+    if assignment.state == State.HELD:
+        assignment.lease_until = lease_end(task.stage)
+        sql.save(assignment, "lease_until")
+    elif assignment.state == State.LAPSED and not assignment.excluded:
         settle(task, newcomer=assignment)
     return assignment.state == State.HELD
 
 
-def open_to(member: Member, stage: Stage, after: int) -> QuerySet[Task]:
-    """The tasks past a ticket that have a free slot for this member, in the order of the queue."""
-    tasks = Task.objects.filter(stage=stage, ticket__gt=after).exclude(
-        Exists(Assignment.objects.filter(task=OuterRef("id"), member=member))
-    )
-    barred = member.study.study_type.barred(member, stage)
-    return (tasks.exclude(barred) if barred else tasks).order_by("ticket")
-
-
 def _take_next(member: Member, stage: Stage) -> Assignment | None:
-    cursor, _ = Cursor.objects.get_or_create(member=member, stage=stage)
-    last_ticket = Stage.objects.values_list("last_ticket", flat=True).get(id=stage.id)
-    if cursor.ticket >= last_ticket:
-        return None
-    task = open_to(member, stage, cursor.ticket).select_for_update(of=["self"], no_key=True).first()
-    cursor.ticket = task.ticket if task and task.ticket else last_ticket
-    cursor.save(update_fields=["ticket"])
-    if task is None:
-        return None
-    task.stage = stage
-    assignment = Assignment(task=task, member=member)
-    settle(task, newcomer=assignment)
-    return assignment
+    while task := cursors.lock_next(member, stage):
+        assignment = Assignment(task=task, member=member)
+        settle(task, newcomer=assignment)
+        if assignment.slot:
+            return assignment
+    return None
+
+
+def has_work(member: Member, stage: Stage) -> bool:
+    """Whether a claim in this stage would get a task."""
+    if any(cursors.open_to(member, stage, cursors.position(member, stage), cursors.LOOKED_AT_TOGETHER)):
+        return True
+    return any(assignment.task.stage_id == stage.id for assignment in _unfinished(member))
+
+
+def screens_left(member: Member, stage: Stage, most: int) -> int:
+    """The screens that are open to the member, counted no further than about `most`."""
+    total = 0
+    for tasks in cursors.open_to(member, stage, cursors.position(member, stage), most):
+        if (total := total + sum(screens for _, _, screens in tasks)) >= most:
+            break
+    return total
 
 
 def _work_may_come(member: Member, stages: Sequence[Stage]) -> bool:
-    """Whether an earlier stage is unfinished, or others hold tasks that they may yet give back."""
-    earlier = Task.objects.filter(
-        stage__in=member.study.stages.filter(position__lt=max(stage.position for stage in stages)),
-        ticket__isnull=False,
+    """Whether a stage is held, an earlier one is unfinished, or others hold tasks that they may give back."""
+    last = max(stage.position for stage in stages)
+    earlier = member.study.stages.filter(position__lt=last).exclude(mode=Stage.Mode.SKIPPED)
+    to_come = Task.objects.filter(
+        stage__in=earlier | member.study.stages.filter(mode=Stage.Mode.HELD), ticket__isnull=False
     )
     held_by_others = Assignment.objects.filter(
         lease_until__isnull=False, task__stage__study=member.study_id
     ).exclude(Exists(Assignment.objects.filter(task=OuterRef("task"), member=member)))
-    return earlier.exists() or held_by_others.exists()
+    return (
+        to_come.exists()
+        or held_by_others.exists()
+        or Assignment.objects.filter(lease_until__isnull=False, task__stage__in=earlier).exists()
+    )
 
 
 @transaction.atomic

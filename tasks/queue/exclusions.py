@@ -15,15 +15,15 @@ from tasks.seams import Progress
 def exclude_member(member: Member, reason: str, *, actor: Person | None) -> Job:
     """Exclude all of a member's work and give them no more. The job frees their slots."""
     member.lock()
-    if member.exclusions.filter(undone_at=None).exists():
+    if member.excluded:
         raise UserError(f"The answers of {member.name} are excluded already.")
     exclusion = Exclusion.objects.create(
         study=member.study, member=member, reason=_required(reason), made_by=actor
     )
     assignment_ids = list(member.assignments.values_list("id", flat=True))
     insert(Exclusion.assignments.through, {"assignment_id": assignment_ids}, exclusion_id=exclusion.id)
-    member.paused = True
-    member.save(update_fields=["paused"])
+    member.excluded = True
+    member.save(update_fields=["excluded"])
     return jobs.enqueue(apply_exclusion, f"Excluding {member.name}", member.study, exclusion_id=exclusion.id)
 
 
@@ -50,7 +50,7 @@ def undo_exclusion(exclusion: Exclusion, *, actor: Person | None) -> Job:
     """Restored answers take a free slot, or stay spare."""
     standing = Exclusion.objects.filter(id=exclusion.id, undone_at=None)
     if standing.update(undone_at=timezone.now(), undone_by=actor):
-        Member.objects.filter(exclusions=exclusion).update(paused=False)
+        Member.objects.filter(exclusions=exclusion).update(excluded=False)
     return jobs.enqueue(apply_exclusion, "Restoring answers", exclusion.study, exclusion_id=exclusion.id)
 
 

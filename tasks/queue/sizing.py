@@ -38,15 +38,13 @@ def resize_tasks(progress: Progress, stage_id: int) -> str:
             changing = following.filter(id__in=chunk).exclude(slots=slots)
             changing.filter(taken=0, ticket__isnull=False).update(slots=stage.answers_wanted)
             for task_id in list(changing.order_by("number").values_list("id", flat=True)):
-                task = lock_task(task_id)
-                task.slots = max(stage.answers_wanted, task.taken)
-                settle(task, revised=True)
+                settle(lock_task(task_id))
         progress(index * 200 / len(task_ids))
     return f"Each task now wants {stage.answers_wanted:,} answers."
 
 
 def unfinished_tasks(stage: Stage) -> QuerySet[Task]:
-    return stage.tasks.filter(Q(counted__lt=F("slots")), stale=False)
+    return stage.tasks.filter(Q(counted__lt=F("slots")), stale=False).exclude(sizing=Task.Sizing.LOADED)
 
 
 @transaction.atomic
@@ -64,7 +62,7 @@ def reopen_task(task_id: int) -> None:
     task = lock_task(task_id)
     task.stage.study.require_open()
     if task.sizing == Task.Sizing.FINISHED:
-        task.slots, task.sizing = max(task.stage.answers_wanted, task.taken), Task.Sizing.STAGE
+        task.sizing = Task.Sizing.STAGE
         settle(task, revised=True)
 
 

@@ -2,21 +2,20 @@
 
 from datetime import datetime, timedelta
 
-from django.db import transaction
-from django.db.models import F
+from django.db import connection, transaction
 from django.utils import timezone
 
-from tasks.models import Assignment, Stage, Task
+from tasks import sql
+from tasks.models import Assignment, Stage, Study, Task
 
 State = Assignment.State
 
 
 def lock_task(task_id: int) -> Task:
-    return (
-        Task.objects.select_for_update(of=["self"], no_key=True)
-        .select_related("stage__study")
-        .get(id=task_id)
-    )
+    [task] = sql.fetch(Task, "id = %s" + sql.for_update(), task_id)
+    [task.stage] = sql.fetch(Stage, "id = %s", task.stage_id)
+    [task.stage.study] = sql.fetch(Study, "id = %s", task.stage.study_id)
+    return task
 
 
 def issue_tickets(stage_id: int, count: int) -> range:
@@ -25,9 +24,11 @@ def issue_tickets(stage_id: int, count: int) -> range:
     The stage stays locked until the transaction ends, so tickets become visible in order and no cursor passes one
     that is still to come.
     """
-    stage = Stage.objects.filter(id=stage_id)
-    stage.update(last_ticket=F("last_ticket") + count)
-    last = stage.values_list("last_ticket", flat=True).get()
+    last = sql.value(
+        "UPDATE tasks_stage SET last_ticket = last_ticket + %s WHERE id = %s RETURNING last_ticket",
+        count,
+        stage_id,
+    )
     return range(last - count + 1, last + 1)
 
 
@@ -41,9 +42,9 @@ def settle(task: Task, *, newcomer: Assignment | None = None, revised: bool = Fa
     Holders keep their slots, free ones go to the oldest spare answers, and only then to the `newcomer`, who is
     saved as held if one was left. Pass `revised` when an answer or the number of slots changed.
     """
-    capacity = 0 if task.stale else task.slots
+    slots_before = task.slots
     line = sorted(
-        Assignment.objects.filter(task=task, state__in=[State.HELD, State.COMPLETE], excluded=False),
+        sql.fetch(Assignment, "task_id = %s AND state IN ('held', 'complete') AND NOT excluded", task.id),
         key=lambda each: (
             each.slot is None,
             each.state == State.HELD,
@@ -51,6 +52,11 @@ def settle(task: Task, *, newcomer: Assignment | None = None, revised: bool = Fa
             each.id,
         ),
     )
+    if task.sizing == Task.Sizing.STAGE:
+        # Slots beyond the answers wanted last only as long as their holders.
+        holders = sum(assignment.slot is not None for assignment in line)
+        task.slots = max(task.stage.answers_wanted, holders)
+    capacity = 0 if task.stale else task.slots
     if newcomer:
         line.append(newcomer)
     seated = line[:capacity]
@@ -66,17 +72,17 @@ def settle(task: Task, *, newcomer: Assignment | None = None, revised: bool = Fa
             if assignment is newcomer:
                 assignment.state, assignment.lease_until = State.HELD, lease_end(task.stage)
             revised |= assignment.state == State.COMPLETE
-            assignment.save()
+            sql.save(assignment, *(("slot", "state", "lease_until") if assignment.pk else ()))
 
     counted = sum(assignment.state == State.COMPLETE for assignment in seated)
-    revised |= counted != task.counted
+    revised |= counted != task.counted or (task.slots != slots_before and counted > 0)
     task.taken, task.counted = len(seated), counted
-    if task.taken == capacity:
+    if task.taken == capacity or task.sizing == Task.Sizing.LOADED:
         task.ticket = None
     elif task.ticket is None:
         # People who passed the task while it was full meet it again at the back.
         task.ticket = issue_tickets(task.stage_id, 1)[0]
-    task.save(update_fields=["slots", "sizing", "stale", "taken", "counted", "ticket"])
+    sql.save(task, "slots", "sizing", "stale", "taken", "counted", "ticket")
     if revised:
         task.stage.study.study_type.follow_up(task)
 
@@ -84,14 +90,21 @@ def settle(task: Task, *, newcomer: Assignment | None = None, revised: bool = Fa
 def release(assignment: Assignment, unfinished: str = State.LAPSED) -> None:
     """Give up the slot and keep what was answered. The caller settles the task."""
     assignment.slot = assignment.lease_until = None
-    if assignment.state != State.COMPLETE:
+    if assignment.state in (State.HELD, State.LAPSED):
         assignment.state = unfinished
     assignment.save(update_fields=["slot", "lease_until", "state", "excluded"])
 
 
-def free_lapsed_leases(study_id: int | None = None) -> int:
+def free_lapsed_leases(study_id: int | None = None, by: datetime | None = None) -> int:
     """Free the slots whose leases have run out, and count them."""
-    overdue = Assignment.objects.filter(lease_until__lt=timezone.now())
+    moment = by or timezone.now()
+    # Claims that find no work come here, and usually nothing has lapsed.
+    if not sql.value(
+        "SELECT 1 FROM tasks_assignment WHERE lease_until < %s LIMIT 1",
+        connection.ops.adapt_datetimefield_value(moment),
+    ):
+        return 0
+    overdue = Assignment.objects.filter(lease_until__lt=moment)
     within = overdue.filter(task__stage__study=study_id) if study_id else overdue
     freed = 0
     for assignment_id, task_id in list(within.values_list("id", "task_id")):

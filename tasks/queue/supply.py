@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 
-from django.utils import timezone
-
 from tasks.bulk import insert
-from tasks.models import Answer, Assignment, Member, Stage, Task
-from tasks.queue.slots import issue_tickets, lock_task, release, settle
+from tasks.models import Stage, Task
+from tasks.queue.slots import issue_tickets, lock_task, settle
 
 
 def add_tasks(
@@ -21,28 +19,6 @@ def add_tasks(
         slots=slots or Stage.objects.values_list("answers_wanted", flat=True).get(id=stage.id),
         sizing=Task.Sizing.FIXED if slots else Task.Sizing.STAGE,
     )
-
-
-def add_answered_task(stage: Stage, member: Member | None, screens: int) -> list[int]:
-    """Record screens that one person answered elsewhere as one finished task. Returns the answers' ids."""
-    number = issue_tickets(stage.id, 1)[0]
-    task = Task.objects.create(
-        stage=stage, number=number, screens=screens, slots=1, taken=1, counted=1, sizing=Task.Sizing.FIXED
-    )
-    assignment = Assignment.objects.create(
-        task=task,
-        member=member,
-        state=Assignment.State.COMPLETE,
-        slot=1,
-        screens_done=screens,
-        completed_at=timezone.now(),
-    )
-    if member and (exclusion := member.exclusions.filter(undone_at=None).first()):
-        exclusion.assignments.add(assignment)
-        assignment.excluded = True
-        release(assignment)
-        settle(task)
-    return insert(Answer, {"screen": range(screens)}, assignment_id=assignment.id)
 
 
 def withdraw(task_id: int) -> None:

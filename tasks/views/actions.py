@@ -1,9 +1,7 @@
 """What the pages' buttons share."""
 
 from collections.abc import Callable
-from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -20,14 +18,6 @@ def attempt(request: HttpRequest, act: Callable[[], str]) -> None:
             messages.success(request, said)
     except UserError as error:
         messages.error(request, str(error))
-
-
-def valid(form: forms.Form) -> dict[str, Any]:
-    """The values of a form that is too small to be shown again with its errors."""
-    for field in form:
-        if field.errors:
-            raise UserError(f"{field.label}: {field.errors[0]}")
-    return form.cleaned_data
 
 
 def go_back(request: HttpRequest, member: Member) -> HttpResponse:

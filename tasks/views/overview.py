@@ -9,9 +9,10 @@ from django.views.decorators.http import require_POST, require_safe
 from tasks import progress, simulation, studies
 from tasks.access import study_view
 from tasks.forms.studies import AnswerCountForm
+from tasks.forms.values import valid
 from tasks.models import Member, Role, Study
 from tasks.queue import sizing
-from tasks.views.actions import attempt, go_to_study, valid
+from tasks.views.actions import attempt, go_to_study
 from tasks.views.tabs import SETUP_POSITIONS, tabs_for
 
 PEOPLE_SHOWN = 10

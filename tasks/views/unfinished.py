@@ -8,9 +8,10 @@ from django.views.decorators.http import require_POST, require_safe
 
 from tasks.access import study_view
 from tasks.forms.studies import AnswerCountForm
+from tasks.forms.values import valid
 from tasks.models import Assignment, Member, Role, Task
 from tasks.queue import sizing
-from tasks.views.actions import attempt, go_back, valid
+from tasks.views.actions import attempt, go_back
 
 PAGE_SIZE = 50
 

@@ -4,11 +4,25 @@ import pytest
 
 from annotation.bestworst import rounds, stored_candidates, stored_judgments
 from annotation.bestworst.models import Candidate, Judgment, Place, Tuple
+from exports.export import export_study
 from tasks import jobs, loading, simulation, studies
 from tasks.errors import UserError
 from tasks.models import Task
+from tasks.progress import stage_progress
+from tasks.queue import exclusions
+from tasks.queue.claims import Idle
 from tasks.seams import ReadOptions
-from tests.helpers import answer_task, best_worst_study, claim, load, load_rows, member, team, write_csv
+from tests.helpers import (
+    answer_task,
+    best_worst_study,
+    claim,
+    load,
+    load_rows,
+    member,
+    run_jobs,
+    team,
+    write_csv,
+)
 
 pytestmark = pytest.mark.django_db
 WIDE = ["Item1", "Item2", "Item3", "BestItem", "WorstItem"]
@@ -142,3 +156,43 @@ def test_balkans_candidates_are_each_seen_once_by_each_of_three_simulated_annota
     # The 19 sets of one candidate are not asked about.
     assert (len(looks), set(looks.values())) == (3 * (5214 - 19), {1})
     assert len({who for _, who in looks}) == 3
+
+
+def test_excluded_loaded_judgments_are_not_offered_as_work():
+    study = best_worst_study(4, answers_wanted=1)
+    load_rows(study, [["annotator", *WIDE], ["p", "word 0", "word 1", "word 2", "word 0", "word 1"]])
+    jobs.wait_for(exclusions.exclude_member(study.members.get(label="p"), "Careless", actor=None))
+    who = member(study)
+    answer_task(who)
+    assert claim(who) is Idle.NO_WORK
+    assert stage_progress(study.stages.get()).tasks == 1
+
+
+def test_a_study_refuses_its_own_export(tmp_path):
+    study = best_worst_study(6)
+    answer_task(member(study))
+    export_study(study, tmp_path)
+    with pytest.raises(UserError, match="count twice"):
+        load(study, tmp_path / "judgments.jsonl")
+
+
+def test_a_discarded_rehearsal_leaves_sets_open_and_slots_as_wanted():
+    study = best_worst_study(sets={"a": 3, "b": 3}, answers_wanted=4)
+    jobs.wait_for(simulation.simulate(study))
+    study.study_type.configure(study, {"answers_wanted": 2})
+    simulation.discard_simulated(study, actor=None)
+    run_jobs(study)
+    load_rows(study, [["set", "item"], ["a", "late"]])
+    assert stage_progress(study.stages.get()).answers_wanted == 4
+
+
+def test_rewording_after_people_have_answered_is_disclosed(tmp_path):
+    study = best_worst_study(6)
+    study.study_type.configure(study, {"best_label": "Longest"})
+    assert not study.stages.get().reworded
+    answer_task(member(study))
+    study.study_type.configure(study, {"best_label": "Shortest"})
+    export_study(study, tmp_path)
+    assert "edited during collection" in (tmp_path / "datasheet.md").read_text()
+    with pytest.raises(UserError, match="can no longer change"):
+        study.study_type.configure(study, {"tuple_size": 3})

@@ -8,7 +8,7 @@ from annotation.bestworst.models import Judgment
 from tasks import jobs, simulation, studies
 from tasks.errors import UserError
 from tasks.models import Answer, Assignment, Exclusion, Task
-from tasks.queue import answers, claims, exclusions, sizing
+from tasks.queue import answers, claims, cursors, exclusions, sizing
 from tests.helpers import answer_task, best_worst_study, claim, lapse, member, team
 
 pytestmark = pytest.mark.django_db
@@ -199,4 +199,17 @@ def test_slots_stay_consistent_whatever_happens(seed):
     for who in people:
         while isinstance(answer_task(who), Assignment):
             pass
-        assert not claims.open_to(who, stage, 0).exists()
+        assert not any(cursors.open_to(who, stage, 0, 100))
+
+
+def test_closing_settles_the_slots_at_once_so_that_nothing_moves_later():
+    study = one_task()
+    late, holder = team(study, 2)
+    spare = lapse(claim(late))
+    claim(holder)
+    answers.submit(late, spare.id, 0, PICK)
+    studies.close(study)
+    assert list(Assignment.objects.order_by("id").values_list("state", "slot")) == [
+        ("complete", 1),
+        ("lapsed", None),
+    ]

@@ -1,10 +1,11 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from django.db import transaction
 from django.utils.text import slugify
 
 from tasks import registry
-from tasks.commands import GoldsmithCommand, Outcome, open_database
+from tasks.commands import GoldsmithCommand, Outcome, add_settings_option, open_database, pairs
 from tasks.studies import create_study
 
 
@@ -17,12 +18,15 @@ class Command(GoldsmithCommand):
         parser.add_argument("--title", help="shown in the pages; default: the name")
         parser.add_argument("--seed", type=int, help="for everything that is drawn at random")
 
+        add_settings_option(parser)
+
     def run(self, **options: Any) -> Outcome:
         open_database(create=True)
         title = options["title"] or options["study"]
-        study = create_study(
-            title, options["type"], actor=None, name=slugify(options["study"]), seed=options["seed"]
-        )
+        with transaction.atomic():
+            name = slugify(options["study"])
+            study = create_study(title, options["type"], actor=None, name=name, seed=options["seed"])
+            study.study_type.configure(study, pairs(options["set"], "--set"))
         return Outcome(
             {"study": study.name, "type": study.type, "seed": study.seed},
             f"Created {study.name}. Next: goldsmith load {study.name} FILE",

@@ -18,6 +18,7 @@ export class Selector {
     node.addEventListener("pointermove", (event) => this.#move(event));
     node.addEventListener("pointerup", (event) => this.#up(event));
     node.addEventListener("pointercancel", () => this.#release());
+    node.addEventListener("keyup", (event) => event.key === "Tab" && node.classList.remove("by-pointer"));
     this.#paint();
   }
 
@@ -57,7 +58,7 @@ export class Selector {
     const anchor = event.shiftKey ? (this.#anchor ?? word) : word;
     this.#press = { id: event.pointerId, anchor, x: event.clientX, y: event.clientY, dragging };
     this.passage.node.setPointerCapture(event.pointerId);
-    this.passage.node.classList.remove("by-key");
+    this.passage.node.classList.add("by-pointer");
     if (dragging) this.#select(anchor, word);
   }
 
@@ -116,7 +117,7 @@ export class Selector {
     if (destination === null) return false;
     const word = Math.max(0, Math.min(words.length - 1, destination));
     this.#select(event.shiftKey ? (this.#anchor ?? this.#cursor) : word, word);
-    node.classList.add("by-key");
+    node.classList.remove("by-pointer");
     words[this.#cursor].node.scrollIntoView({ block: "nearest" });
     this.settled();
     return true;

@@ -1,0 +1,63 @@
+"""A corpus as plain values, the same whether it came from a file or from a study. Offsets count code points."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+Span = tuple[int, int]
+
+# The four rewrite questions, which are also the keys of their stages, with the answers that each takes.
+QUESTIONS = {
+    "reduction": ("yes", "no"),
+    "lexical_paraphrasing": ("yes", "no"),
+    "syntactic_reordering": ("yes", "no"),
+    "detail": ("generalization", "specification", "neither"),
+}
+
+
+class Vote(NamedTuple):
+    annotator: str
+    question: str
+    answer: str
+
+
+@dataclass(slots=True)
+class Alignment:
+    annotator: str
+    abstract: Span
+    narrative: Span
+    votes: list[Vote] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Selection:
+    annotator: str
+    sentences: list[int]
+
+
+@dataclass(slots=True)
+class Abstract:
+    annotator: str
+    text: str
+    selections: list[Selection] = field(default_factory=list)
+    alignments: list[Alignment] = field(default_factory=list)
+    nothing_aligned_by: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Comparison:
+    """`abstracts` names the writers of the first and the second abstract."""
+
+    abstracts: tuple[str, str]
+    annotator: str
+    same_event: bool
+    extra: str | None
+
+
+@dataclass(slots=True)
+class Narrative:
+    id: str
+    prompt: str
+    text: str
+    sentences: list[Span]
+    abstracts: list[Abstract] = field(default_factory=list)
+    comparisons: list[Comparison] = field(default_factory=list)

@@ -1,0 +1,118 @@
+"""Adding a file's narratives to a study, and new abstracts to those that it has."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from time import sleep
+
+from django.db import transaction
+
+from annotation.narrative import corpus, models
+from annotation.narrative.stored_answers import Addition, annotators, store_answers
+from annotation.narrative.study_corpus import UNNAMED, is_simulated, person
+from tasks.bulk import SECONDS_BETWEEN_CHUNKS, insert
+from tasks.errors import UserError
+from tasks.files.problems import quoted
+from tasks.models import Member, Study, Task
+from tasks.people import members_without_accounts
+from tasks.seams import Progress
+from tasks.text import plural
+
+ROWS_A_TRANSACTION = 3000
+
+
+def store_narratives(study: Study, narratives: Sequence[corpus.Narrative], progress: Progress) -> str:
+    """Each narrative is stored whole or not at all. One that is there already gets only its new abstracts."""
+    members, done = _members(study, narratives), 0
+    added: Counter[str] = Counter()
+    for batch in _batches(narratives):
+        with transaction.atomic():
+            study.lock()
+            ids = _stored_ids(study, batch)
+            new = [narrative for narrative in batch if narrative.id not in ids]
+            additions = _additions(batch, ids | _add(study, new))
+            answers = store_answers(study, members, additions)
+        abstracts = sum(len(addition.new) for addition in additions)
+        added.update({"narrative": len(new), "abstract": abstracts, "other answer": answers - abstracts})
+        done += len(batch)
+        progress(done / len(narratives))
+    parts = [plural(count, noun) for noun, count in added.items() if count]
+    if not parts:
+        return "Added nothing: the study has them already."
+    return f"Added {' and '.join(filter(None, [', '.join(parts[:-1]), parts[-1]]))}."
+
+
+def _members(study: Study, narratives: Sequence[corpus.Narrative]) -> dict[str, int]:
+    names = dict.fromkeys(name for narrative in narratives for name in annotators(narrative))
+    members: dict[str, Member] = {}
+    for source, simulated in ((Member.Source.LOADED, False), (Member.Source.SIMULATED, True)):
+        if wanted := [name for name in names if name != UNNAMED and is_simulated(name) == simulated]:
+            members |= members_without_accounts(study, source, wanted)
+    return {name: member.id for name, member in members.items()}
+
+
+def _batches(narratives: Sequence[corpus.Narrative]) -> Iterator[list[corpus.Narrative]]:
+    batch, rows = [], 0
+    for narrative in narratives:
+        batch.append(narrative)
+        rows += 1 + len(narrative.sentences) + sum(1 for _ in annotators(narrative))
+        if rows >= ROWS_A_TRANSACTION:
+            yield batch
+            batch, rows = [], 0
+            sleep(SECONDS_BETWEEN_CHUNKS)
+    if batch:
+        yield batch
+
+
+def _stored_ids(study: Study, batch: Sequence[corpus.Narrative]) -> dict[str, int]:
+    """Checks again what reading checked, because another file may have been stored since."""
+    given = {narrative.id: narrative for narrative in batch}
+    ids = {}
+    for key, stored, text in study.narratives.filter(key__in=given).values_list("key", "id", "text"):
+        narrative, ids[key] = given[key], stored
+        sentences = models.Sentence.objects.filter(narrative=stored).values_list("start", "end")
+        if text != narrative.text or (
+            rests_on_sentences(narrative) and list(sentences) != narrative.sentences
+        ):
+            raise UserError(
+                f"Another file has just added a different narrative with the id {quoted(key)}. "
+                "Give one of them another id, and load this file again."
+            )
+    return ids
+
+
+def rests_on_sentences(narrative: corpus.Narrative) -> bool:
+    return any(abstract.selections for abstract in narrative.abstracts)
+
+
+def _add(study: Study, new: Sequence[corpus.Narrative]) -> dict[str, int]:
+    if not new:
+        return {}
+    keys = [narrative.id for narrative in new]
+    columns = {"key": keys, "prompt": [each.prompt for each in new], "text": [each.text for each in new]}
+    ids = insert(models.Narrative, columns, study_id=study.id)
+    rows = [
+        (stored, position, *span)
+        for stored, narrative in zip(ids, new, strict=True)
+        for position, span in enumerate(narrative.sentences)
+    ]
+    names = ("narrative_id", "position", "start", "end")
+    insert(models.Sentence, {name: [row[index] for row in rows] for index, name in enumerate(names)})
+    return dict(zip(keys, ids, strict=True))
+
+
+def _additions(batch: Sequence[corpus.Narrative], ids: dict[str, int]) -> list[Addition]:
+    """A loaded abstract is known by its narrative, its writer and its text, even after it was excluded."""
+    loaded = models.Abstract.objects.filter(
+        narrative__in=ids.values(), answer__assignment__task__sizing=Task.Sizing.LOADED
+    ).values_list("narrative", "answer__assignment__member__label", "text", "id")
+    known = {(narrative, label or UNNAMED, text): stored for narrative, label, text, stored in loaded}
+    additions = []
+    for narrative in batch:
+        addition = Addition(narrative, ids[narrative.id], {}, [])
+        for abstract in narrative.abstracts:
+            if stored := known.get((addition.id, person(abstract.annotator), abstract.text)):
+                addition.abstract_ids[abstract.annotator] = stored
+            else:
+                addition.new.append(abstract)
+        additions.append(addition)
+    return additions

@@ -1,0 +1,155 @@
+"""A study's answers as a corpus of plain values."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from django.db.models import Q
+
+from annotation.narrative import corpus, models
+from tasks.models import Answer, Study, Task
+from tasks.models.queue import counted_answer
+
+UNNAMED = "unnamed"
+_NUMBERED = re.compile(rf"({UNNAMED}|(?:annotator|simulated)-\d+)/\d+")
+# From a member's id, an assignment's id and a suffix to the name in the corpus.
+Naming = Callable[[int | None, int, str], str]
+
+
+def study_corpus(study: Study, narrative_ids: Sequence[int] | None = None) -> list[corpus.Narrative]:
+    """The counted answers, by pseudonym, in the order in which they were stored.
+
+    Comparisons tell abstracts apart by their writers, so one person's second abstract of a narrative is signed
+    "annotator-3/2".
+    """
+    names = {member.id: member.pseudonym for member in study.members.all()}
+    return named_corpus(study, narrative_ids, _naming(names))
+
+
+def loaded_corpus(study: Study) -> list[corpus.Narrative]:
+    """All that files have brought, whether or not it still counts, under the names that they gave."""
+    return _Reader(study, None, _naming(dict(study.members.values_list("id", "label"))), _loaded).read()
+
+
+def named_corpus(study: Study, narrative_ids: Sequence[int] | None, name: Naming) -> list[corpus.Narrative]:
+    return _Reader(study, narrative_ids, name, counted_answer).read()
+
+
+def person(name: str) -> str:
+    """Who an abstract's signature stands for."""
+    numbered = _NUMBERED.fullmatch(name)
+    return numbered[1] if numbered else name or UNNAMED
+
+
+def is_simulated(name: str) -> bool:
+    """Exports name simulated annotators so, and the mark survives being loaded again."""
+    return bool(re.fullmatch(r"simulated-\d+", person(name)))
+
+
+def _naming(names: dict[Any, str]) -> Naming:
+    return lambda member, assignment, suffix: names.get(member, UNNAMED) + suffix
+
+
+def _loaded(path: str) -> Q:
+    return Q((f"{path}assignment__task__sizing", Task.Sizing.LOADED))
+
+
+class _Reader:
+    """Takes no lock, so whatever hangs on something that it did not see is left out."""
+
+    def __init__(
+        self, study: Study, narrative_ids: Sequence[int] | None, name: Naming, wanted: Callable[[str], Q]
+    ) -> None:
+        self.study, self.narrative_ids, self.name, self.wanted = study, narrative_ids, name, wanted
+        self.stages = dict(study.stages.values_list("key", "id"))
+        self.narratives: dict[int, corpus.Narrative] = {}
+        self.abstracts: dict[int, corpus.Abstract] = {}
+        self.alignments: dict[int, corpus.Alignment] = {}
+
+    def read(self) -> list[corpus.Narrative]:
+        self._narratives()
+        self._abstracts()
+        self._comparisons()
+        self._selections()
+        self._alignments()
+        self._votes()
+        return list(self.narratives.values())
+
+    def _answers(
+        self, stage: str, subject: Sequence[str], *fields: str, order: Sequence[str] = ()
+    ) -> Iterable:
+        """Rows of member, assignment, the fields of the task's subject and those of the answer."""
+        answers = Answer.objects.filter(self.wanted(""))
+        if self.narrative_ids is None:
+            answers = answers.filter(assignment__task__stage=self.stages[stage])
+        else:
+            about = models.Subject.objects.filter(
+                narrative__in=self.narrative_ids, task__stage=self.stages[stage]
+            )
+            answers = answers.filter(assignment__task__in=about.values("task"))
+        about_fields = [f"assignment__task__subject__{field}" for field in subject]
+        rows = answers.values_list("assignment__member", "assignment", *about_fields, *fields)
+        return rows.order_by(*order, "id").iterator(chunk_size=5000)
+
+    def _narratives(self) -> None:
+        stored = models.Narrative.objects.filter(study=self.study).order_by("id")
+        if self.narrative_ids is not None:
+            stored = stored.filter(id__in=self.narrative_ids)
+        for narrative, key, prompt, text in stored.values_list("id", "key", "prompt", "text"):
+            self.narratives[narrative] = corpus.Narrative(key, prompt, text, [])
+        sentences = models.Sentence.objects.filter(narrative__in=stored).order_by("narrative_id", "position")
+        for narrative, start, end in sentences.values_list("narrative", "start", "end"):
+            if narrative in self.narratives:
+                self.narratives[narrative].sentences.append((start, end))
+
+    def _abstracts(self) -> None:
+        written: Counter[tuple[int, int | None]] = Counter()
+        rows = self._answers("write", ["narrative"], "abstract", "abstract__text", order=["abstract"])
+        for member, assignment, narrative, abstract, text in rows:
+            if narrative in self.narratives:
+                written[narrative, member] += 1
+                suffix = f"/{nth}" if (nth := written[narrative, member]) > 1 else ""
+                self.abstracts[abstract] = corpus.Abstract(self.name(member, assignment, suffix), text)
+                self.narratives[narrative].abstracts.append(self.abstracts[abstract])
+
+    def _comparisons(self) -> None:
+        pair = ["assignment__task__subject__abstract_id", "assignment__task__subject__other_id"]
+        fields = ["comparison__same_event", "comparison__extra"]
+        rows = self._answers("compare", ["narrative", "abstract", "other"], *fields, order=pair)
+        for member, assignment, narrative, first, second, same_event, extra in rows:
+            if first in self.abstracts and second in self.abstracts:
+                writers = (self.abstracts[first].annotator, self.abstracts[second].annotator)
+                self.narratives[narrative].comparisons.append(
+                    corpus.Comparison(writers, self.name(member, assignment, ""), same_event, extra or None)
+                )
+
+    def _selections(self) -> None:
+        picked = defaultdict(list)
+        for *answer, position in self._answers("select", ["abstract"], "picks__sentence__position"):
+            picked[tuple(answer)].append(position)
+        for (member, assignment, abstract), positions in picked.items():
+            if abstract in self.abstracts:
+                sentences = sorted(position for position in positions if position is not None)
+                selection = corpus.Selection(self.name(member, assignment, ""), sentences)
+                self.abstracts[abstract].selections.append(selection)
+
+    def _alignments(self) -> None:
+        ends = [f"alignments__{side}_{end}" for side in ("abstract", "narrative") for end in ("start", "end")]
+        rows = self._answers("align", ["abstract"], "alignments", *ends, order=["id", "alignments"])
+        for member, assignment, abstract, alignment, *offsets in rows:
+            if abstract not in self.abstracts:
+                continue
+            name = self.name(member, assignment, "")
+            if alignment is None:
+                self.abstracts[abstract].nothing_aligned_by.append(name)
+            else:
+                made = corpus.Alignment(name, (offsets[0], offsets[1]), (offsets[2], offsets[3]))
+                self.alignments[alignment] = made
+                self.abstracts[abstract].alignments.append(made)
+
+    def _votes(self) -> None:
+        for question in corpus.QUESTIONS:
+            for member, assignment, alignment, value in self._answers(question, ["alignment"], "vote__value"):
+                if labelled := self.alignments.get(alignment):
+                    labelled.votes.append(corpus.Vote(self.name(member, assignment, ""), question, value))

@@ -1,0 +1,126 @@
+"""What the export of a narrative study contains."""
+
+from django.db.models import Count
+
+from annotation.narrative import figures
+from annotation.narrative.corpus import Narrative
+from annotation.narrative.models import Pipeline
+from annotation.narrative.stored_answers import annotators
+from annotation.narrative.study_corpus import UNNAMED, is_simulated, person, study_corpus
+from exports.collection import collection_facts
+from exports.dataset import DataTable, Description
+from exports.narrative.methods import REFERENCE, methods_paragraph
+from exports.narrative.tables import all_tables
+from tasks.models import Assignment, Study, Task
+from tasks.seams import Json
+
+TABLES = {
+    "corpus.jsonl": "One narrative a line, with all of its counted answers. Goldsmith can load it again.",
+    "abstracts": "One row for each abstract.",
+    "comparisons": "One row for each person's comparison of two abstracts.",
+    "extracts": "One row for each extract of an abstract: each annotator's, and union, majority and intersect.",
+    "alignments": "One row for each alignment, with its two phrases, its qualities and its rewrite labels.",
+}
+
+
+def describe(study: Study) -> Description | None:
+    return _description(study, study_corpus(study))
+
+
+def assemble(study: Study, format: str) -> tuple[Description | None, list[DataTable]]:
+    corpus = study_corpus(study)
+    return _description(study, corpus), all_tables(corpus)
+
+
+def _description(study: Study, corpus: list[Narrative]) -> Description | None:
+    if not any(narrative.abstracts for narrative in corpus):
+        return None
+    facts = {
+        "design": _design(study),
+        "counts": _counts(study, corpus),
+        "report": figures.report(corpus),
+        "collection": collection_facts(study),
+    }
+    return Description(methods_paragraph(facts), [REFERENCE], facts, _sections(facts))
+
+
+def _design(study: Study) -> Json:
+    pipeline = Pipeline.objects.get(study=study)
+    rules = ("own_work", "compare_after_reading", "ever_loosened", "label_only_good")
+    return {
+        "writers": pipeline.writers.count(),
+        "slices": study.narratives.aggregate(slices=Count("slice", distinct=True))["slices"],
+        **{name: getattr(pipeline, name) for name in rules},
+    }
+
+
+def _counts(study: Study, corpus: list[Narrative]) -> Json:
+    abstracts = [abstract for narrative in corpus for abstract in narrative.abstracts]
+    alignments = [alignment for abstract in abstracts for alignment in abstract.alignments]
+    names = [name for narrative in corpus for name in annotators(narrative)]
+    simulated = {name for name in set(names) if is_simulated(name)}
+    unnamed = sum(person(abstract.annotator) == UNNAMED for abstract in abstracts)
+    counted = Assignment.objects.counted().filter(task__stage__study=study)
+    here = (
+        counted.exclude(task__sizing=Task.Sizing.LOADED).values_list("task__stage__key").annotate(Count("id"))
+    )
+    given_here = dict.fromkeys(study.stages.values_list("key", flat=True), 0) | dict(here)
+    answers = len(names) + unnamed
+    return {
+        "narratives": len(corpus),
+        "abstracts": len(abstracts),
+        "abstracts_without_writer": unnamed,
+        "comparisons": sum(len(narrative.comparisons) for narrative in corpus),
+        "selections": sum(len(abstract.selections) for abstract in abstracts),
+        "alignments": len(alignments),
+        "alignments_without_votes": sum(not alignment.votes for alignment in alignments),
+        "votes": sum(len(alignment.votes) for alignment in alignments),
+        "annotators": len(set(names) - {UNNAMED}),
+        "answers": answers,
+        "answers_given_here": given_here,
+        # Loaded answers about an excluded abstract are not in the corpus, even if their tasks still count them.
+        "loaded_answers": max(
+            0,
+            min(counted.filter(task__sizing=Task.Sizing.LOADED).count(), answers - sum(given_here.values())),
+        ),
+        "simulated_answers": sum(name in simulated for name in names),
+    }
+
+
+def _sections(facts: Json) -> dict[str, Json]:
+    design, counts, report = facts["design"], facts["counts"], facts["report"]
+    answer = {True: "yes", False: "no"}
+    skipped = [stage["title"] for stage in facts["collection"]["stages"] if stage["skipped"]]
+    return {
+        "Design": {
+            "Named writers": design["writers"] or "none",
+            "Slices": design["slices"] or "none",
+            "Skipped stages": ", ".join(skipped) or "none",
+            "People may judge their own work": answer[design["own_work"]],
+            "People may compare abstracts of a narrative that they have read": answer[
+                design["compare_after_reading"]
+            ],
+            "One of those was allowed at some time after launch": answer[design["ever_loosened"]],
+            "Only confident and precise alignments are labelled": answer[design["label_only_good"]],
+        },
+        "Counts": {_label(name): value for name, value in counts.items() if name != "answers_given_here"},
+        "Agreement": {
+            label: "undefined" if report[name] is None else f"{report[name]:z.4f}"
+            for name, label in (
+                ("abstract_agreement", "Share of compared pairs with the same event"),
+                ("sentence_kappa", "Fleiss' kappa for sentence selection"),
+            )
+        },
+        "Alignments": {_label(name): count for name, count in report["alignments"].items()},
+        "Rewrites, over all alignments": {
+            _label(name): count for name, count in report["rewrite_counts"].items()
+        },
+        "Rewrites that occur together, over confident and precise alignments": {
+            _label(name): ", ".join(f"{_label(other).lower()} {count:,}" for other, count in row.items())
+            for name, row in report["cooccurrence"].items()
+        },
+    }
+
+
+def _label(name: str) -> str:
+    return name.replace("_", " ").capitalize()
