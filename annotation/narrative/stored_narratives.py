@@ -1,7 +1,7 @@
 """Adding a file's narratives to a study, and new abstracts to those that it has."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from time import sleep
 
 from django.db import transaction
@@ -12,7 +12,7 @@ from annotation.narrative.study_corpus import UNNAMED, is_simulated, person
 from tasks.bulk import SECONDS_BETWEEN_CHUNKS, insert
 from tasks.errors import UserError
 from tasks.files.problems import quoted
-from tasks.models import Member, Study, Task
+from tasks.models import Member, Study
 from tasks.people import members_without_accounts
 from tasks.seams import Progress
 from tasks.text import plural
@@ -29,7 +29,7 @@ def store_narratives(study: Study, narratives: Sequence[corpus.Narrative], progr
             study.lock()
             ids = _stored_ids(study, batch)
             new = [narrative for narrative in batch if narrative.id not in ids]
-            additions = _additions(batch, ids | _add(study, new))
+            additions = _additions(study, batch, ids | _add(study, new))
             answers = store_answers(study, members, additions)
         abstracts = sum(len(addition.new) for addition in additions)
         added.update({"narrative": len(new), "abstract": abstracts, "other answer": answers - abstracts})
@@ -100,17 +100,29 @@ def _add(study: Study, new: Sequence[corpus.Narrative]) -> dict[str, int]:
     return dict(zip(keys, ids, strict=True))
 
 
-def _additions(batch: Sequence[corpus.Narrative], ids: dict[str, int]) -> list[Addition]:
-    """A loaded abstract is known by its narrative, its writer and its text, even after it was excluded."""
-    loaded = models.Abstract.objects.filter(
-        narrative__in=ids.values(), answer__assignment__task__sizing=Task.Sizing.LOADED
-    ).values_list("narrative", "answer__assignment__member__label", "text", "id")
-    known = {(narrative, label or UNNAMED, text): stored for narrative, label, text, stored in loaded}
+def known_abstracts(
+    study: Study, narrative_ids: Collection[int] | None = None
+) -> dict[tuple[str, str, str], int]:
+    """Ids by narrative, writer and text, even after an exclusion. The writer is as a file or an export names them."""
+    abstracts = models.Abstract.objects.filter(narrative__study=study)
+    if narrative_ids is not None:
+        abstracts = models.Abstract.objects.filter(narrative__in=narrative_ids)
+    names = {member.id: (member.pseudonym, member.label) for member in study.members.all()}
+    rows = abstracts.values_list("narrative__key", "answer__assignment__member", "text", "id")
+    return {
+        (key, name, text): stored
+        for key, member, text, stored in rows
+        for name in names.get(member, [UNNAMED])
+    }
+
+
+def _additions(study: Study, batch: Sequence[corpus.Narrative], ids: dict[str, int]) -> list[Addition]:
+    known = known_abstracts(study, ids.values())
     additions = []
     for narrative in batch:
         addition = Addition(narrative, ids[narrative.id], {}, [])
         for abstract in narrative.abstracts:
-            if stored := known.get((addition.id, person(abstract.annotator), abstract.text)):
+            if stored := known.get((narrative.id, person(abstract.annotator), abstract.text)):
                 addition.abstract_ids[abstract.annotator] = stored
             else:
                 addition.new.append(abstract)

@@ -3,12 +3,9 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
-
-from django.db.models import Q
 
 from annotation.narrative import corpus, models
-from tasks.models import Answer, Study, Task
+from tasks.models import Answer, Study
 from tasks.models.queue import counted_answer
 
 UNNAMED = "unnamed"
@@ -23,17 +20,28 @@ def study_corpus(study: Study, narrative_ids: Sequence[int] | None = None) -> li
     Comparisons tell abstracts apart by their writers, so one person's second abstract of a narrative is signed
     "annotator-3/2".
     """
-    names = {member.id: member.pseudonym for member in study.members.all()}
-    return named_corpus(study, narrative_ids, _naming(names))
-
-
-def loaded_corpus(study: Study) -> list[corpus.Narrative]:
-    """All that files have brought, whether or not it still counts, under the names that they gave."""
-    return _Reader(study, None, _naming(dict(study.members.values_list("id", "label"))), _loaded).read()
+    names: dict[int | None, str] = {member.id: member.pseudonym for member in study.members.all()}
+    return named_corpus(study, narrative_ids, lambda member, _, suffix: names.get(member, UNNAMED) + suffix)
 
 
 def named_corpus(study: Study, narrative_ids: Sequence[int] | None, name: Naming) -> list[corpus.Narrative]:
-    return _Reader(study, narrative_ids, name, counted_answer).read()
+    return _Reader(study, narrative_ids, name).read()
+
+
+def bare_narratives(study: Study, narrative_ids: Sequence[int] | None = None) -> dict[int, corpus.Narrative]:
+    """The narratives by id, with their sentences and no answers."""
+    stored = models.Narrative.objects.filter(study=study).order_by("id")
+    if narrative_ids is not None:
+        stored = stored.filter(id__in=narrative_ids)
+    narratives = {
+        narrative: corpus.Narrative(key, prompt, text, [])
+        for narrative, key, prompt, text in stored.values_list("id", "key", "prompt", "text")
+    }
+    sentences = models.Sentence.objects.filter(narrative__in=stored).order_by("narrative_id", "position")
+    for narrative, start, end in sentences.values_list("narrative", "start", "end"):
+        if narrative in narratives:
+            narratives[narrative].sentences.append((start, end))
+    return narratives
 
 
 def person(name: str) -> str:
@@ -47,28 +55,17 @@ def is_simulated(name: str) -> bool:
     return bool(re.fullmatch(r"simulated-\d+", person(name)))
 
 
-def _naming(names: dict[Any, str]) -> Naming:
-    return lambda member, assignment, suffix: names.get(member, UNNAMED) + suffix
-
-
-def _loaded(path: str) -> Q:
-    return Q((f"{path}assignment__task__sizing", Task.Sizing.LOADED))
-
-
 class _Reader:
     """Takes no lock, so whatever hangs on something that it did not see is left out."""
 
-    def __init__(
-        self, study: Study, narrative_ids: Sequence[int] | None, name: Naming, wanted: Callable[[str], Q]
-    ) -> None:
-        self.study, self.narrative_ids, self.name, self.wanted = study, narrative_ids, name, wanted
+    def __init__(self, study: Study, narrative_ids: Sequence[int] | None, name: Naming) -> None:
+        self.study, self.narrative_ids, self.name = study, narrative_ids, name
         self.stages = dict(study.stages.values_list("key", "id"))
-        self.narratives: dict[int, corpus.Narrative] = {}
+        self.narratives = bare_narratives(study, narrative_ids)
         self.abstracts: dict[int, corpus.Abstract] = {}
         self.alignments: dict[int, corpus.Alignment] = {}
 
     def read(self) -> list[corpus.Narrative]:
-        self._narratives()
         self._abstracts()
         self._comparisons()
         self._selections()
@@ -80,7 +77,7 @@ class _Reader:
         self, stage: str, subject: Sequence[str], *fields: str, order: Sequence[str] = ()
     ) -> Iterable:
         """Rows of member, assignment, the fields of the task's subject and those of the answer."""
-        answers = Answer.objects.filter(self.wanted(""))
+        answers = Answer.objects.filter(counted_answer(""))
         if self.narrative_ids is None:
             answers = answers.filter(assignment__task__stage=self.stages[stage])
         else:
@@ -91,17 +88,6 @@ class _Reader:
         about_fields = [f"assignment__task__subject__{field}" for field in subject]
         rows = answers.values_list("assignment__member", "assignment", *about_fields, *fields)
         return rows.order_by(*order, "id").iterator(chunk_size=5000)
-
-    def _narratives(self) -> None:
-        stored = models.Narrative.objects.filter(study=self.study).order_by("id")
-        if self.narrative_ids is not None:
-            stored = stored.filter(id__in=self.narrative_ids)
-        for narrative, key, prompt, text in stored.values_list("id", "key", "prompt", "text"):
-            self.narratives[narrative] = corpus.Narrative(key, prompt, text, [])
-        sentences = models.Sentence.objects.filter(narrative__in=stored).order_by("narrative_id", "position")
-        for narrative, start, end in sentences.values_list("narrative", "start", "end"):
-            if narrative in self.narratives:
-                self.narratives[narrative].sentences.append((start, end))
 
     def _abstracts(self) -> None:
         written: Counter[tuple[int, int | None]] = Counter()
