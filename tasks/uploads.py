@@ -18,6 +18,8 @@ from tasks.errors import UserError
 from tasks.models import Job, Study
 from tasks.seams import Progress, ReadOptions
 
+# Pasted text is kept as a file, with one item on each line.
+PASTED_NAME = "Pasted items.txt"
 KEPT_FOR_SECONDS = 3 * 24 * 3600
 
 

@@ -9,11 +9,12 @@ from annotation.narrative.corpus import Abstract, Narrative
 from annotation.narrative.corpus_files import CorpusFile
 from annotation.narrative.stored_narratives import known_abstracts, rests_on_sentences, store_narratives
 from annotation.narrative.study_corpus import bare_narratives, person
-from tasks.files import Table, read_documents
+from tasks.files import Table, read_documents, read_table
 from tasks.files.problems import quoted
 from tasks.models import Study
 from tasks.seams import Reading, ReadOptions
 from tasks.text import plural
+from tasks.uploads import PASTED_NAME
 
 HEADERS = corpus_files.HEADERS
 COLUMN_ROLES = tuple(corpus_files.ROLES)
@@ -21,7 +22,9 @@ COLUMN_ROLES = tuple(corpus_files.ROLES)
 
 def read(study: Study, path: Path, options: ReadOptions) -> Reading:
     expect = (*HEADERS, *options.columns.values())
-    table = read_documents(path, expect=expect, encoding=options.encoding, sheet=options.sheet)
+    # Any other .txt file is one story.
+    reader = read_table if path.name == PASTED_NAME else read_documents
+    table = reader(path, expect=expect, encoding=options.encoding, sheet=options.sheet)
     file = corpus_files.read_corpus(table, options.columns)
     stored = {narrative.id: narrative for narrative in bare_narratives(study).values()}
     if file.loose_abstracts:

@@ -8,6 +8,7 @@ from django.core.files.base import ContentFile, File
 
 from tasks import limits
 from tasks.seams import ReadOptions
+from tasks.uploads import PASTED_NAME
 
 # Well within what Django takes in a field that is not a file.
 MOST_PASTED_BYTES = 1024**2
@@ -51,7 +52,7 @@ class PasteForm(forms.Form):
     def clean_pasted(self) -> File:
         if len(content := self.cleaned_data["pasted"].encode()) > MOST_PASTED_BYTES:
             raise forms.ValidationError(PASTE_TOO_LARGE)
-        return ContentFile(content, "Pasted items.txt")
+        return ContentFile(content, PASTED_NAME)
 
 
 class ReadOptionsForm(forms.Form):

@@ -12,7 +12,13 @@ class Command(StudyCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
-        parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="told apart by their columns")
+        parser.add_argument(
+            "files",
+            nargs="+",
+            type=Path,
+            metavar="FILE",
+            help="told apart by their columns; for stories, also a folder or zip of .txt files",
+        )
         add_reading_options(parser)
 
     def run_on(self, study: Study, **options: Any) -> Outcome:
@@ -22,7 +28,7 @@ class Command(StudyCommand):
         with self.progress("Loading") as progress:
             added = loading.store_readings(study, readings, progress)
         files = [
-            {"file": path.name, "read": reading.summary, "result": result}
+            {"file": path.name or path.resolve().name, "read": reading.summary, "result": result}
             for path, reading, result in zip(paths, readings, added, strict=True)
         ]
         return Outcome(
