@@ -32,6 +32,30 @@ def score(
     return scaling.scores
 
 
+def agreement(
+    labels: DataFrame,
+    *,
+    level: str = "nominal",
+    method: str = "majority",
+    columns: Mapping[str, str] | None = None,
+    skip_invalid: bool = False,
+) -> DataFrame:
+    """Measure agreement among rows of `item`, `annotator` and `label`, as `goldsmith agreement` does.
+
+    Returns a row for each item, with `item`, `label`, `votes`, `answers` and `tied`. Its `attrs` hold
+    `fleiss_kappa`, `krippendorff_alpha` and the command's other figures.
+    """
+    from annotation.labels.file_agreement import table_agreement
+    from tasks.files import Table
+
+    consensus, oddities = table_agreement(
+        Table.from_frame(labels), columns or {}, level=level, method=method, skip_invalid=skip_invalid
+    )
+    _warn(oddities)
+    consensus.labels.attrs = consensus.figures
+    return consensus.labels
+
+
 def _warn(oddities: Iterable[str]) -> None:
     for oddity in oddities:
         warnings.warn(oddity, stacklevel=3)

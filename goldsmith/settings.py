@@ -24,6 +24,7 @@ INSTALLED_APPS = [
     "goldsmith",
     "exports",
     "annotation.bestworst",
+    "annotation.labels",
     "annotation.narrative",
     "tasks",
     "django.contrib.auth",

@@ -14,6 +14,11 @@ Floats = NDArray[np.float64]
 Counts = ArrayLike | sparse.csr_array
 
 
+def check_level(level: str) -> None:
+    if level not in LEVELS:
+        raise UserError(f"There is no level {level!r}. Choose from: {', '.join(LEVELS)}.")
+
+
 def count_labels(items: ArrayLike, labels: ArrayLike) -> sparse.csr_array:
     """Counts from one item number and one label number for each answer. Both count from 0."""
     rows, columns = np.asarray(items), np.asarray(labels)
@@ -41,8 +46,7 @@ def krippendorff_alpha(
 
     Items with fewer than two answers are left out. None if the rest use fewer than two labels.
     """
-    if level not in LEVELS:
-        raise UserError(f"There is no level {level!r}. Choose from: {', '.join(LEVELS)}.")
+    check_level(level)
     table, raters = _pairable(counts)
     totals = table.sum(axis=0)
     if len(used := np.flatnonzero(totals)) < 2:

@@ -1,0 +1,17 @@
+"""Agreement straight from a table, with no study."""
+
+from collections.abc import Mapping
+
+from annotation.aggregation.agreement import check_level
+from annotation.aggregation.consensus import Consensus, find_consensus
+from annotation.labels.label_files import read_labels
+from tasks.files import Table
+
+
+def table_agreement(
+    table: Table, columns: Mapping[str, str], *, level: str, method: str, skip_invalid: bool
+) -> tuple[Consensus, list[str]]:
+    """Also returns the warnings."""
+    check_level(level)
+    given, warnings = read_labels(table, columns, numeric=level != "nominal", skip_invalid=skip_invalid)
+    return find_consensus(given, level=level, method=method), warnings

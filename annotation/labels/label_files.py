@@ -1,0 +1,131 @@
+"""Reading a table of labels, with a row for each answer."""
+
+import unicodedata
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from annotation.aggregation.consensus import Labels
+from annotation.bestworst.file_columns import (
+    as_seen,
+    blank,
+    check_plain_text,
+    check_roles,
+    find_columns,
+    lookalike_warnings,
+    rows_warning,
+)
+from tasks.files import Table, headers
+from tasks.files.numerals import read_number
+from tasks.files.problems import quoted
+
+ROLES = {"item": ("item", "HITId", "text"), "annotator": ("annotator", "WorkerId"), "label": ("label",)}
+HEADERS = tuple(name for names in ROLES.values() for name in names)
+# How R, pandas, databases and spreadsheets write a missing value.
+_MISSING = ("na", "n/a", "#n/a", "<na>", "nan", "null", "\\n", "-", ".")
+
+
+def read_labels(
+    table: Table, columns: Mapping[str, str], *, numeric: bool = False, skip_invalid: bool = False
+) -> tuple[Labels, list[str]]:
+    """The answers that count, and warnings. `columns` maps a role to the user's header for it."""
+    found = _find_columns(table, columns)
+    check_plain_text(table, found.values())
+    answers = pd.DataFrame({role: table.frame[header] for role, header in found.items()})
+    for role in ("annotator", "label"):
+        answers[role] = answers[role].map({text: as_seen(text) for text in answers[role].unique()})
+    warnings = list(table.warnings)
+
+    def leave_out(answers: pd.DataFrame, rows: pd.Series, why: str) -> pd.DataFrame:
+        if rows.all():
+            raise table.error(f"every row {why}", remedy="Check that the right columns are being read")
+        if rows.any():
+            warnings.append(rows_warning(table, f"left out a row that {why}", answers.index[rows].tolist()))
+        return answers[~rows]
+
+    missing = answers["label"].str.casefold().isin(("", *_MISSING) if numeric else ("",))
+    answers = leave_out(answers, missing, "has no label")
+    for role in ("item", "annotator"):
+        if (empty := blank(answers[role])).any() and not skip_invalid:
+            remedy = "Fill it in, or leave out such rows with --skip-invalid"
+            raise table.error("the cell is empty", row=empty.idxmax(), column=found[role], remedy=remedy)
+        answers = leave_out(answers, empty, f"has no {role}")
+    answers["value"] = answers["label"]
+    if numeric:
+        answers["value"] = _numbers(table, answers["label"], found["label"])
+    repeats = answers.duplicated(["item", "annotator", "value"], keep="last")
+    answers = leave_out(answers, repeats, "a later row repeats")
+    replaced = answers.duplicated(["item", "annotator"], keep="last")
+    answers = leave_out(answers, replaced, "the same annotator contradicts in a later row for this item")
+
+    items, item_names = pd.factorize(answers["item"])
+    annotators, annotator_names = pd.factorize(answers["annotator"])
+    labels, values = pd.factorize(answers["value"], sort=True)
+    names = answers["label"].groupby(labels).first().tolist()
+    given = Labels(
+        items,
+        annotators,
+        labels,
+        item_names.tolist(),
+        names,
+        np.asarray(values, dtype=float) if numeric else None,
+    )
+    warnings += lookalike_warnings(pd.DataFrame({"set": "", "item": item_names}))
+    return given, [*warnings, *_doubts(names, annotator_names.tolist())]
+
+
+def _find_columns(table: Table, chosen: Mapping[str, str]) -> dict[str, str]:
+    check_roles(chosen, ROLES)
+    if not chosen.get("label") and (answer := _mturk_answer(table)):
+        chosen = {**chosen, "label": answer}
+    found = find_columns(table, ROLES, chosen)
+    for role in ROLES:
+        if role not in found:
+            listed = ", ".join(map(quoted, table.frame.columns[:40]))
+            raise table.error(
+                f"there is no column for the {role}. Its columns are {listed}",
+                remedy=f"Give a row for each answer, with item, annotator and label, or name the column with --{role}",
+            )
+    if len(set(found.values())) < len(found):
+        raise table.error(
+            "one column is named for two roles", remedy="Give item, annotator and label one each"
+        )
+    return found
+
+
+def _mturk_answer(table: Table) -> str | None:
+    """In MTurk's results the label is something that a worker gave. `Input.label` is the requester's own."""
+    answers = [header for header in table.frame.columns if headers.key(header).startswith("answer.")]
+    if "label" in map(headers.key, table.frame.columns):
+        return None
+    answers = [header for header in answers if headers.bare_key(header) == "label"] or answers
+    if len(answers) > 1:
+        listed = ", ".join(map(quoted, answers[:40]))
+        raise table.error(f"several columns hold answers: {listed}", remedy="Name one with --label")
+    return answers[0] if answers else None
+
+
+def _numbers(table: Table, labels: pd.Series, header: str) -> pd.Series:
+    words = (text for text in labels.unique() if all(read_number(text, mark) is None for mark in ".,"))
+    if (word := next(words, None)) is not None:
+        remedy = "Write the labels as numbers in their order, or use the nominal level"
+        row = (labels == word).idxmax()
+        raise table.error(f"{quoted(word)} is not a number", row=row, column=header, remedy=remedy)
+    return replace(table, frame=labels.to_frame(header)).numbers(header)
+
+
+def _doubts(labels: list[str], annotators: list[str]) -> Iterator[str]:
+    """Text stays as given, so say where that may not be what was meant."""
+    if missing := [label for label in labels if label.casefold() in _MISSING]:
+        yield f"{quoted(missing[0])} counts as a label. If it means that there is no answer, leave those cells empty."
+    for kind, names in (("labels", labels), ("annotators", annotators)):
+        seen: dict[float | str, str] = {}
+        for name in names:
+            number = read_number(name, ".")
+            key = unicodedata.normalize("NFKC", name).casefold().rstrip(".") if number is None else number
+            if (first := seen.setdefault(key, name)) != name:
+                both = f"{quoted(first)} and {quoted(name)}"
+                yield f"{both} count as different {kind}. Write them alike if they are the same."
+                break

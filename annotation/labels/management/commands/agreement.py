@@ -1,0 +1,55 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from annotation.labels.summary import describe_agreement
+from tasks.commands import GoldsmithCommand, Outcome, add_reading_options, output_file, reading_options
+
+ROLES = ("item", "annotator", "label")
+
+
+class Command(GoldsmithCommand):
+    help = "Measure agreement in a file of labels, and give each item one label."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE", help="labels, with a row for each answer")
+        for role in ROLES:
+            parser.add_argument(f"--{role}", metavar="C", help=f"the column that holds the {role}")
+        parser.add_argument(
+            "--level",
+            choices=["nominal", "ordinal", "interval", "ratio"],
+            default="nominal",
+            help="for Krippendorff's alpha; all but nominal, the default, need numbers",
+        )
+        parser.add_argument(
+            "--method", choices=["majority"], default="majority", help="how each item gets its label"
+        )
+        parser.add_argument(
+            "--out", type=Path, metavar="F", help="write the labels: .csv, .tsv, .jsonl, .xlsx or .parquet"
+        )
+        parser.add_argument(
+            "--raw", action="store_true", help="do not guard CSV cells that look like formulas"
+        )
+        add_reading_options(parser)
+
+    def run(self, **options: Any) -> Outcome:
+        from annotation.labels.file_agreement import table_agreement
+        from annotation.labels.label_files import HEADERS
+        from tasks.files import read_table, write_table
+
+        out, reading = output_file(options["out"], [options["file"]]), reading_options(options)
+        columns = {**reading.columns, **{role: options[role] for role in ROLES if options[role]}}
+        expect = (*HEADERS, *columns.values())
+        table = read_table(options["file"], expect=expect, encoding=reading.encoding, sheet=reading.sheet)
+        consensus, warnings = table_agreement(
+            table,
+            columns,
+            level=options["level"],
+            method=options["method"],
+            skip_invalid=reading.skip_invalid,
+        )
+        if out:
+            write_table(consensus.labels, out, raw=options["raw"])
+        self.warn(warnings)
+        report = consensus.as_dict()
+        return Outcome(report, describe_agreement(report))
