@@ -220,9 +220,10 @@ def _text(cells: dict[str, Any]) -> str:
 
 
 def _prompt(cells: dict[str, Any]) -> str:
-    return (
-        fields.read_text(cells["prompt"], "prompt", limits.MAX_ITEM_CHARACTERS) if "prompt" in cells else ""
-    )
+    """Narratives are grouped by prompt, so a stray space must not make another."""
+    if "prompt" not in cells:
+        return ""
+    return fields.read_text(cells["prompt"], "prompt", limits.MAX_ITEM_CHARACTERS).strip()
 
 
 def _hash(text: str) -> str:

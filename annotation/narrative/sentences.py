@@ -66,5 +66,5 @@ def _segmenter() -> Any:
     with warnings.catch_warnings():
         # Python warns of the escapes in its source when it first compiles it.
         warnings.filterwarnings("ignore", message=".*invalid escape sequence")
-        import pysbd  # type: ignore[import-untyped]
+        import pysbd
     return pysbd.Segmenter(language="en", clean=False)
