@@ -1,0 +1,139 @@
+"""Align phrases of an abstract (the "summary") with phrases of its union extract (the "excerpt")."""
+
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import Any
+
+from django import forms
+from django.urls import reverse
+
+from annotation.narrative.corpus import Span
+from annotation.narrative.kinds import examples, simulated
+from annotation.narrative.kinds.base import NarrativeKind, Texts
+from annotation.narrative.kinds.words import lines, lines_field, marked_field, marked_parts, selectable
+from annotation.narrative.models import Alignment
+from tasks import sql
+from tasks.errors import UserError
+from tasks.models import Answer, Assignment, Stage
+from tasks.seams import Example, Json
+
+# Each link makes four more tasks, which are paid for.
+MOST_LINKS = 40
+_OFFSETS = ("abstract_start", "abstract_end", "narrative_start", "narrative_end")
+
+
+class PhrasesForm(forms.Form):
+    summary = marked_field("Summary")
+    options = lines_field("Phrases from the excerpt", "One a line. Exactly one should align.")
+
+
+class AlignPhrases(NarrativeKind):
+    """A test question is a choice among phrases, as in the paper: free alignments have no one right answer."""
+
+    name = "align"
+    script = "narrative/align.js"
+
+    def screen(self, stage: Stage, texts: Texts) -> Json:
+        return _shown(texts.abstract, texts.narrative, texts.union()) | _practice_link(stage)
+
+    def sample_without_tasks(self, stage: Stage, number: int) -> Json:
+        return practice()[0] | _practice_link(stage)
+
+    def validate(self, shown: Json, given: Json) -> Json:
+        if "options" in shown:
+            if type(choice := given.get("choice")) is not int or not 0 <= choice < len(shown["options"]):
+                raise UserError("Choose one of the phrases.")
+            return {"choice": choice}
+        links = given.get("alignments")
+        if not isinstance(links, list) or not all(isinstance(link, dict) for link in links):
+            raise UserError("Link some phrases, or choose “Nothing aligns”.")
+        if len(links) > MOST_LINKS:
+            raise UserError(f"There are {len(links):,} links. Keep the best {MOST_LINKS}.")
+        excerpt = [word for sentence in shown["excerpt"] for word in sentence["words"]]
+        offsets = {
+            _phrase(link.get("abstract"), shown["summary"], number, "summary")
+            + _phrase(link.get("narrative"), excerpt, number, "excerpt")
+            for number, link in enumerate(links, 1)
+        }
+        return _value(list(offsets))
+
+    def store(self, answer: Answer, value: Json) -> None:
+        earlier = sql.rows(
+            f"SELECT id, {', '.join(_OFFSETS)} FROM narrative_alignment WHERE assignment_id = %s",
+            answer.assignment_id,
+        )
+        known = {tuple(row[1:]): row[0] for row in earlier}
+        for link in value["alignments"]:
+            offsets = (*link["abstract"], *link["narrative"])
+            if offsets not in known:
+                new = Alignment(
+                    assignment_id=answer.assignment_id, **dict(zip(_OFFSETS, offsets, strict=True))
+                )
+                sql.save(new)
+                known[offsets] = new.id
+            sql.save(Alignment.answers.through(alignment_id=known[offsets], answer_id=answer.id))
+
+    def recall(self, answer: Answer) -> Json:
+        return _value(list(answer.alignments.values_list(*_OFFSETS)))
+
+    def simulate(self, assignment: Assignment, screen: int, rng: Random) -> Json:
+        shown = self.show(assignment, screen)
+        excerpt = [word for sentence in shown["excerpt"] for word in sentence["words"]]
+        return _value(simulated.alignments(shown["summary"], excerpt, rng))
+
+    def example_form(self, data: Json | None) -> forms.Form:
+        return PhrasesForm(data)
+
+    def example(self, stage: Stage, source: Json) -> Json:
+        shown = {"summary": marked_parts(source["summary"]), "options": lines(source["options"])}
+        return shown | _practice_link(stage)
+
+    def stock_examples(self, stage: Stage) -> list[Example]:
+        return examples.ALIGN
+
+
+def practice() -> tuple[Json, Json]:
+    """The practice screen, and a model answer to it."""
+    summary, story = examples.PRACTICE_SUMMARY, " ".join(examples.PRACTICE_EXCERPT.values())
+
+    def find(phrase: str, text: str) -> Span:
+        return text.index(phrase), text.index(phrase) + len(phrase)
+
+    union = {position: find(sentence, story) for position, sentence in examples.PRACTICE_EXCERPT.items()}
+    links = [find(short, summary) + find(long, story) for short, long in examples.PRACTICE_LINKS]
+    return _shown(summary, story, union), _value(links)
+
+
+def _shown(abstract: str, narrative: str, union: Mapping[int, Span]) -> Json:
+    return {
+        "summary": selectable(abstract, (0, len(abstract))),
+        "excerpt": [
+            {"words": selectable(narrative, span), "gap": position - 1 not in union}
+            for position, span in union.items()
+        ],
+        "most_links": MOST_LINKS,
+    }
+
+
+def _practice_link(stage: Stage) -> Json:
+    return {"practice_url": reverse("narrative-practice", args=[stage.study.name])}
+
+
+def _phrase(span: Any, words: Sequence[Sequence[Any]], number: int, side: str) -> Span:
+    if not (
+        isinstance(span, list)
+        and [type(offset) for offset in span] == [int, int]
+        and span[0] < span[1]
+        and any(word[0] == span[0] for word in words)
+        and any(word[1] == span[1] for word in words)
+    ):
+        raise UserError(
+            f"Link {number} does not begin and end on words of the {side}. Remove it and select it again."
+        )
+    return span[0], span[1]
+
+
+def _value(offsets: Sequence[tuple[int, ...]]) -> Json:
+    return {
+        "alignments": [{"abstract": list(row[:2]), "narrative": list(row[2:])} for row in sorted(offsets)]
+    }

@@ -1,0 +1,93 @@
+"""What the five kinds share: a screen is drawn from its task's subject, or else from an example."""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+from annotation.narrative.corpus import Span
+from tasks import sql
+from tasks.models import Assignment, Stage, Task
+from tasks.seams import Example, Json
+
+PREVIEWED = 50
+CAPTION_CHARACTERS = 160
+
+
+class Texts(NamedTuple):
+    """A subject with its texts. What a kind of subject lacks is None."""
+
+    narrative_id: int
+    prompt: str
+    narrative: str
+    abstract: str
+    other: str
+    excerpt: str
+    abstract_start: int
+    abstract_end: int
+    narrative_start: int
+    narrative_end: int
+
+    def sentences(self) -> list[Span]:
+        return sentences_of(self.narrative_id)
+
+    def union(self) -> dict[int, Span]:
+        """The excerpt's sentences, by position."""
+        sentences = self.sentences()
+        return {position: sentences[position] for position in map(int, self.excerpt.split(","))}
+
+
+def texts_of(task_id: int) -> Texts:
+    [row] = sql.rows(
+        "SELECT narrative.id, prompt, narrative.text, abstract.text, other.text, excerpt, "
+        "abstract_start, abstract_end, narrative_start, narrative_end FROM narrative_subject subject "
+        "JOIN narrative_narrative narrative ON narrative.id = subject.narrative_id "
+        "LEFT JOIN narrative_abstract abstract ON abstract.id = subject.abstract_id "
+        "LEFT JOIN narrative_abstract other ON other.id = subject.other_id "
+        "LEFT JOIN narrative_alignment alignment ON alignment.id = subject.alignment_id WHERE task_id = %s",
+        task_id,
+    )
+    return Texts(*row)
+
+
+def sentences_of(narrative_id: int) -> list[Span]:
+    return sql.rows(
+        'SELECT start, "end" FROM narrative_sentence WHERE narrative_id = %s ORDER BY position', narrative_id
+    )
+
+
+def one_line(*texts: str) -> str:
+    share = CAPTION_CHARACTERS // len(texts)
+    lines = (" ".join(text.split()) for text in texts)
+    return " · ".join(line if len(line) <= share else line[: share - 1] + "…" for line in lines)
+
+
+class NarrativeKind(ABC):
+    stylesheet = "narrative/tasks.css"
+
+    @abstractmethod
+    def screen(self, stage: Stage, texts: Texts) -> Json: ...
+
+    @abstractmethod
+    def example(self, stage: Stage, source: Json) -> Json: ...
+
+    @abstractmethod
+    def stock_examples(self, stage: Stage) -> list[Example]: ...
+
+    def show(self, assignment: Assignment, screen: int) -> Json:
+        return self.screen(assignment.task.stage, texts_of(assignment.task_id))
+
+    def sample(self, stage: Stage, number: int) -> Json | None:
+        real = stage.tasks.filter(stale=False, subject__isnull=False).order_by("id")
+        if task_ids := list(real.values_list("id", flat=True)[:PREVIEWED]):
+            return self.screen(stage, texts_of(task_ids[number % len(task_ids)]))
+        return self.sample_without_tasks(stage, number)
+
+    def sample_without_tasks(self, stage: Stage, number: int) -> Json:
+        examples = self.stock_examples(stage)
+        return self.example(stage, examples[number % len(examples)].source)
+
+    def grade(self, shown: Json, value: Json, key: Json) -> bool:
+        return value == key
+
+    def caption(self, task: Task) -> str:
+        texts = texts_of(task.id)
+        return one_line(*filter(None, [texts.abstract or texts.narrative, texts.other]))

@@ -1,0 +1,72 @@
+"""Compare two abstracts of one narrative, without the narrative."""
+
+from random import Random
+
+from django import forms
+
+from annotation.narrative.kinds import examples, simulated
+from annotation.narrative.kinds.base import NarrativeKind, Texts
+from annotation.narrative.kinds.words import text_field
+from annotation.narrative.models import Comparison
+from tasks import sql
+from tasks.errors import UserError
+from tasks.models import Answer, Assignment, Stage
+from tasks.seams import Example, Json
+
+_OPPOSITE = {"first": "second", "second": "first"}
+
+
+class PairForm(forms.Form):
+    first = text_field("First summary")
+    second = text_field("Second summary", "For a clear key, copy the first and add or change one thing.")
+
+
+class CompareAbstracts(NarrativeKind):
+    name = "compare"
+    script = "narrative/compare.js"
+
+    def screen(self, stage: Stage, texts: Texts) -> Json:
+        return {"first": texts.abstract, "second": texts.other}
+
+    def show(self, assignment: Assignment, screen: int) -> Json:
+        shown = super().show(assignment, screen)
+        return {"first": shown["second"], "second": shown["first"]} if _swapped(assignment) else shown
+
+    def validate(self, shown: Json, given: Json) -> Json:
+        same, extra = given.get("same_event"), given.get("extra")
+        if not isinstance(same, bool):
+            raise UserError("Say whether the summaries describe the same event.")
+        if same and extra not in Comparison.Extra.values:
+            raise UserError("Say which summary has important information that the other lacks.")
+        return {"same_event": same, "extra": extra if same else None}
+
+    def store(self, answer: Answer, value: Json) -> None:
+        extra = _turned(value["extra"] or "", answer.assignment)
+        sql.save(Comparison(answer_id=answer.id, same_event=value["same_event"], extra=extra))
+
+    def recall(self, answer: Answer) -> Json:
+        stored = answer.comparison
+        return {"same_event": stored.same_event, "extra": _turned(stored.extra, answer.assignment) or None}
+
+    def simulate(self, assignment: Assignment, screen: int, rng: Random) -> Json:
+        shown = self.show(assignment, screen)
+        return simulated.comparison(shown["first"], shown["second"], rng)
+
+    def example_form(self, data: Json | None) -> forms.Form:
+        return PairForm(data)
+
+    def example(self, stage: Stage, source: Json) -> Json:
+        return {"first": source["first"], "second": source["second"]}
+
+    def stock_examples(self, stage: Stage) -> list[Example]:
+        return examples.COMPARE
+
+
+def _swapped(assignment: Assignment) -> bool:
+    task = assignment.task
+    return Random(f"{task.stage.study.seed}/compare/{task.number}/{assignment.member.number}").random() < 0.5
+
+
+def _turned(extra: str, assignment: Assignment) -> str:
+    """From the order on this person's screen to the subject's order, or back."""
+    return _OPPOSITE[extra] if extra in _OPPOSITE and _swapped(assignment) else extra

@@ -1,0 +1,66 @@
+"""The words that can be selected, how alike two texts are, and phrases marked in an example."""
+
+import re
+
+from django import forms
+
+from annotation.narrative.corpus import Span
+
+# Chinese and Japanese put no spaces between words, so each of their characters stands alone.
+_UNSPACED = "\u3041-\u3096\u30a1-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+_SELECTABLE = re.compile(rf"[{_UNSPACED}][\u3099\u309a\ufe00-\ufe0f]?|[^\s{_UNSPACED}]+")
+_TERM = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
+_MARKED = re.compile(r"\[\[(.+?)\]\]", re.DOTALL)
+_COMMON = re.compile(
+    "an?|the|and|but|or|so|of|to|in|on|at|for|with|from|by|about|as|when|that|this|i[st]?|me|my|we|our|was|were|had"
+)
+STEM_LETTERS = 4
+
+Parts = list[tuple[str, bool]]
+
+
+def selectable(text: str, span: Span) -> list[tuple[int, int, str]]:
+    return [(*word.span(), word[0]) for word in _SELECTABLE.finditer(text, *span)]
+
+
+def stems(text: str) -> set[str]:
+    return {term[:STEM_LETTERS] for term in _TERM.findall(text.casefold()) if not _COMMON.fullmatch(term)}
+
+
+def likeness(one: str, other: str) -> float:
+    """Dice's coefficient of their stems, from 0 to 1."""
+    first, second = stems(one), stems(other)
+    return 2 * len(first & second) / (len(first) + len(second)) if first or second else float(one == other)
+
+
+def lines(text: str) -> list[str]:
+    return [line.strip() for line in text.splitlines() if line.strip()]
+
+
+def marked_parts(text: str) -> Parts:
+    return [(part, index % 2 == 1) for index, part in enumerate(_MARKED.split(text)) if part]
+
+
+def text_field(label: str, help_text: str = "", rows: int = 2) -> forms.CharField:
+    widget = forms.Textarea({"rows": rows, "dir": "auto"})
+    return forms.CharField(label=label, help_text=help_text, max_length=10_000, widget=widget)
+
+
+def marked_field(label: str) -> forms.CharField:
+    def check(text: str) -> None:
+        if not any(marked and part.strip() for part, marked in marked_parts(text)):
+            raise forms.ValidationError("No phrase is marked. Put one in double brackets: [[like this]].")
+
+    field = text_field(label, "Put the phrase to highlight in double brackets: [[like this]].")
+    field.validators.append(check)
+    return field
+
+
+def lines_field(label: str, help_text: str) -> forms.CharField:
+    def check(text: str) -> None:
+        if len(lines(text)) < 2:
+            raise forms.ValidationError("There is nothing to choose between. Write at least two lines.")
+
+    field = text_field(label, help_text, rows=6)
+    field.validators.append(check)
+    return field

@@ -1,0 +1,89 @@
+"""Write an abstract: one or two sentences that complete "Did I tell you about...?"."""
+
+import re
+from random import Random
+
+from django import forms
+
+from annotation.narrative.kinds import examples, simulated
+from annotation.narrative.kinds.base import PREVIEWED, NarrativeKind, Texts, texts_of
+from annotation.narrative.kinds.words import likeness, text_field
+from annotation.narrative.models import Narrative
+from tasks import sql
+from tasks.errors import UserError
+from tasks.models import Answer, Assignment, Stage
+from tasks.seams import Example, Json
+
+MOST_CHARACTERS = 600
+# Low, since two good abstracts of one story share few words. It catches one that is about something else.
+PASSING_LIKENESS = 0.25
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+class StoryForm(forms.Form):
+    text = text_field("Story", "An answer passes if it shares enough words with the key.", rows=6)
+
+
+class WriteAbstract(NarrativeKind):
+    name = "write"
+    script = "narrative/write.js"
+
+    def screen(self, stage: Stage, texts: Texts) -> Json:
+        return _shown(texts.prompt, texts.narrative)
+
+    def sample_without_tasks(self, stage: Stage, number: int) -> Json:
+        loaded = Narrative.objects.filter(study=stage.study_id).order_by("id")
+        if stories := list(loaded.values_list("prompt", "text")[:PREVIEWED]):
+            return _shown(*stories[number % len(stories)])
+        return super().sample_without_tasks(stage, number)
+
+    def validate(self, shown: Json, given: Json) -> Json:
+        text = given.get("text")
+        if not isinstance(text, str) or not (text := text.strip()):
+            raise UserError("The summary is empty. Write one or two sentences.")
+        if broken := _UNSTORABLE.search(text):
+            raise UserError(
+                f"Character {broken.start() + 1} of the summary (U+{ord(broken[0]):04X}) is not text, "
+                "and may have come from pasting. Delete it, or type that part again."
+            )
+        if len(text) > MOST_CHARACTERS:
+            raise UserError(f"The summary has {len(text):,} characters. Shorten it to {MOST_CHARACTERS}.")
+        return {"text": text}
+
+    def grade(self, shown: Json, value: Json, key: Json) -> bool:
+        return likeness(value["text"], key["text"]) >= PASSING_LIKENESS
+
+    def store(self, answer: Answer, value: Json) -> None:
+        sql.rows(
+            "INSERT INTO narrative_abstract (answer_id, narrative_id, text) "
+            "SELECT %s, narrative_id, %s FROM narrative_subject WHERE task_id = %s RETURNING id",
+            answer.id,
+            value["text"],
+            answer.assignment.task_id,
+        )
+
+    def recall(self, answer: Answer) -> Json:
+        return {"text": answer.abstract.text}
+
+    def simulate(self, assignment: Assignment, screen: int, rng: Random) -> Json:
+        texts = texts_of(assignment.task_id)
+        sentences = [texts.narrative[start:end] for start, end in texts.sentences()]
+        return {"text": simulated.abstract(sentences, rng)[:MOST_CHARACTERS]}
+
+    def example_form(self, data: Json | None) -> forms.Form:
+        return StoryForm(data)
+
+    def example(self, stage: Stage, source: Json) -> Json:
+        return _shown("", source["text"])
+
+    def stock_examples(self, stage: Stage) -> list[Example]:
+        return examples.WRITE
+
+
+def _shown(prompt: str, text: str) -> Json:
+    return {
+        "prompt": prompt,
+        "text": text,
+        "opening": "Did I tell you about…?",
+        "most_characters": MOST_CHARACTERS,
+    }
