@@ -10,17 +10,21 @@ export function mount(root, shown, page) {
   return (shown.options ? mountTestQuestion : mountAlignment)(root, shown, page);
 }
 
+function headingRow(title, practiceUrl) {
+  const practice = practiceUrl ? element("a", { href: practiceUrl, target: "_blank", rel: "noopener" }, "Practise first (new tab)") : "";
+  return element("div", { class: "row spread" }, heading(title), practice);
+}
+
 function mountTestQuestion(root, shown, page) {
-  const context = [heading("Find the phrase that aligns"), panel("Summary", "", highlighted(shown.summary))];
+  const context = [headingRow("Find the phrase that aligns", shown.practice_url), panel("Summary", "", highlighted(shown.summary))];
   const options = shown.options.map((label, value) => ({ label, value }));
   const question = "Which phrase from the excerpt aligns with the highlighted phrase?";
   return mountQuestion(root, { context, question, options, field: "choice" }, page);
 }
 
 function introduction(practiceUrl, keysId) {
-  const practice = practiceUrl ? element("a", { href: practiceUrl, target: "_blank", rel: "noopener" }, "Practise first (new tab)") : "";
   return [
-    element("div", { class: "row spread" }, heading("Link phrases that say the same thing"), practice),
+    headingRow("Link phrases that say the same thing", practiceUrl),
     element("p", { class: "task-keys", id: keysId }, "Drag across a phrase on each side, or: ", keycap("←"), keycap("→"), " move · ", keycap("Shift"), " extends · ", keycap("Tab"), " changes side"),
     element("p", { class: "task-touch" }, "On each side, drag along a phrase, or tap its first word and then its last."),
   ];
@@ -119,6 +123,7 @@ function mountAlignment(root, shown, { value, changed, submit }) {
 
   function hint() {
     if (isWhole(selection())) return "Link the selected phrases, or clear them";
+    if (links.length > shown.most_links) return `Keep the best ${shown.most_links} links`;
     if (links.length || nothingAligns) return "";
     return hasSelection() ? `Now select a phrase in the ${selectors.abstract.range ? "excerpt" : "summary"}` : "Link phrases, or choose “Nothing aligns”";
   }

@@ -5,15 +5,10 @@ import { heading, highlighted, panel } from "./parts.js";
 
 const arrow = () => element("span", { class: "label-arrow", "aria-hidden": "true" }, "→");
 
-function guide({ definition, example }) {
-  const node = element("div", { class: "label-guide" }, userText("p", definition));
-  if (!example) return node;
-  const quote = (side, text) => element("span", {}, element("span", { class: "muted" }, `${side} `), userText("q", text));
-  node.append(
-    element("p", { class: "label-example" }, element("b", {}, "Example"), quote("Excerpt", example.excerpt), arrow(), quote("Summary", example.summary)),
-    example.note ? userText("p", example.note, { class: "muted" }) : "",
-  );
-  return node;
+function guide({ definition, examples }) {
+  const quote = (text) => userText("q", text);
+  const rows = examples.map(({ name, excerpt, summary }) => element("p", { class: "label-example" }, element("b", {}, name), quote(excerpt), arrow(), quote(summary)));
+  return element("div", { class: "label-guide" }, element("p", {}, definition), ...rows);
 }
 
 export function mount(root, shown, page) {

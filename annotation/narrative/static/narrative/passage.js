@@ -41,7 +41,9 @@ export class Passage {
   }
 
   textOf([first, last]) {
-    return this.words.slice(first, last + 1).map((word, index) => (index ? word.space.textContent : "") + word.text).join("");
+    const words = this.words.slice(first, last + 1);
+    const before = (word, index) => (word.run === words[index - 1].run ? word.space.textContent : " … ");
+    return words.map((word, index) => (index ? before(word, index) : "") + word.text).join("");
   }
 
   /** The words of a range and the spaces between them. */

@@ -19,7 +19,7 @@ byId("reveal").addEventListener("click", () => {
   if (showing) byId("model").scrollIntoView({ block: "nearest" });
 });
 
-const kind = await mountKind(byId("practice"), { ...screen, shown: { ...screen.shown, practice_url: null } });
+const kind = await mountKind(byId("practice"), screen);
 document.addEventListener("keydown", (event) => {
   if (!event.ctrlKey && !event.metaKey && !event.altKey && event.key !== "Enter" && kind.key(event)) event.preventDefault();
 });

@@ -37,14 +37,7 @@ export class Selector {
     if (this.passage.words.length) this.passage.mark("cursor", [this.#cursor, this.#cursor]);
   }
 
-  #sameRun(index) {
-    return this.passage.words[index].run === this.passage.words[this.#anchor].run;
-  }
-
-  /** A phrase stops where sentences are left out, since its span would take in words that are not shown. */
   #select(anchor, cursor) {
-    this.#anchor = anchor;
-    while (!this.#sameRun(cursor)) cursor += Math.sign(anchor - cursor);
     this.range = [anchor, cursor];
     this.moved();
   }
@@ -84,7 +77,7 @@ export class Selector {
   #tap(word) {
     if (this.#awaitingEnd && word === this.#anchor) {
       this.range = null;
-    } else if (this.#awaitingEnd && this.#sameRun(word)) {
+    } else if (this.#awaitingEnd) {
       this.#select(this.#anchor, word);
     } else {
       this.#select(word, word);
