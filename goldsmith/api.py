@@ -52,7 +52,7 @@ def agreement(
         Table.from_frame(labels), columns or {}, level=level, method=method, skip_invalid=skip_invalid
     )
     _warn(oddities)
-    consensus.labels.attrs = consensus.figures
+    consensus.labels.attrs.update(consensus.figures)
     return consensus.labels
 
 

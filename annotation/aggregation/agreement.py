@@ -1,5 +1,7 @@
 """Agreement on labels. Each function takes counts: a row for each item, a column for each label, dense or sparse."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
@@ -11,7 +13,7 @@ LEVELS = ("nominal", "ordinal", "interval", "ratio")
 MAX_RATIO_VALUES = 10_000
 
 Floats = NDArray[np.float64]
-Counts = ArrayLike | sparse.csr_array
+Counts = NDArray[Any] | sparse.csr_array
 
 
 def check_level(level: str) -> None:
@@ -54,7 +56,7 @@ def krippendorff_alpha(
     numbers = (used if values is None else np.asarray(values)[used]).astype(float)
     table, totals = table[:, used], totals[used]
     if level == "nominal":
-        within = np.sum((raters**2 - table.power(2).sum(axis=1)) / (raters - 1))
+        within = float(np.sum((raters**2 - table.power(2).sum(axis=1)) / (raters - 1)))
         overall = totals.sum() ** 2 - np.sum(totals**2)
     elif level == "ordinal":
         # The ordinal distance is the interval distance between mid-ranks.
@@ -109,5 +111,5 @@ def _ratio(table: sparse.csr_array, raters: Floats, totals: Floats, values: Floa
         sums = values[block, None] + values
         distances = ((values[block, None] - values) / np.where(sums > 0, sums, 1)) ** 2
         within += (by_label[block] @ weighted).multiply(distances).sum()
-        overall += totals[block] @ distances @ totals
+        overall += float(totals[block] @ distances @ totals)
     return within, overall

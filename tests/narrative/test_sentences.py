@@ -34,10 +34,10 @@ def test_boundaries_in_informal_stories(shared_data):
     found = true = shared = 0
     for line in shared_data("narrative/stories.jsonl").read_text("utf-8").splitlines():
         story = json.loads(line)
-        ours = {end for _, end in split_sentences(story["text"])}
-        theirs = {end for _, end in story["sentences"]}
+        ours = {end for _, end in split_sentences(story["text"])[:-1]}
+        theirs = {end for _, end in story["sentences"][:-1]}
         found, true, shared = found + len(ours), true + len(theirs), shared + len(ours & theirs)
-    assert round(2 * shared / (found + true), 2) >= 0.92
+    assert round(2 * shared / (found + true), 2) == 0.92
 
 
 @pytest.mark.parametrize("between", [" ", "\r\n", "\r\n\r\n", "\r", "\xa0 "])
