@@ -38,4 +38,4 @@ def store_readings(study: Study, readings: Sequence[Reading], progress: Progress
 def make_tasks(progress: Progress, study_id: int) -> str:
     study = Study.objects.get(id=study_id)
     study.study_type.make_tasks(study, progress)
-    return "The new tasks are on offer."
+    return "The tasks are up to date."

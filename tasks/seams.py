@@ -105,6 +105,9 @@ class StudyType(Protocol):
     def cautions(self, study: Study) -> list[str]:
         """What a manager should know before launching, such as that the team is too small."""
 
+    def waits_for(self, study: Study) -> Mapping[str, str]:
+        """By the key of a launched study's stage, what holds it up, as a sentence."""
+
     def settings(self, study: Study) -> Json:
         """What the type's own set-up page shows, as plain values."""
 

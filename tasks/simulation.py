@@ -57,6 +57,12 @@ def _team(study: Study, size: int) -> list[Member]:
     return [members[label] for label in labels if not members[label].excluded][:size]
 
 
+def place_in_team(member: Member) -> int:
+    """A simulated annotator's place in the rehearsal's team, from 1."""
+    team = member.study.members.filter(source=Member.Source.SIMULATED, label__startswith="Simulated ")
+    return team.filter(excluded=False, number__lte=member.number).count()
+
+
 def _answer(member: Member, assignment: Assignment) -> int:
     task, kind = assignment.task, assignment.task.stage.task_kind
     screens = range(assignment.screens_done, task.screens)

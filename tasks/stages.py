@@ -2,8 +2,9 @@
 
 from django.db import transaction
 
+from tasks import jobs, loading
 from tasks.errors import UserError
-from tasks.models import Answer, Member, Stage, Task
+from tasks.models import Answer, Member, Stage, Study, Task
 from tasks.queue.sizing import set_answers_wanted
 
 
@@ -22,13 +23,23 @@ def set_instructions(stage: Stage, instructions: str, *, reworded: bool = False)
     stage.save(update_fields=["instructions"])
 
 
+@transaction.atomic
 def set_mode(stage: Stage, mode: str) -> None:
     """A held or skipped stage still gets its tasks, and keeps its answers, but hands out nothing new."""
     stage.study.require_open()
     if mode not in Stage.Mode.values:
         raise UserError("A stage is open, held or skipped.")
+    skipping_changes = (mode == Stage.Mode.SKIPPED) != (stage.mode == Stage.Mode.SKIPPED)
     stage.mode = mode
     stage.save(update_fields=["mode"])
+    if skipping_changes:
+        update_tasks(stage.study)
+
+
+def update_tasks(study: Study) -> None:
+    """After a change of settings that bears on which tasks a launched study has."""
+    if study.state != Study.State.DRAFT:
+        jobs.enqueue(loading.make_tasks, "Updating the tasks", study, study_id=study.id)
 
 
 def want_answers(stage: Stage, wanted: int) -> None:

@@ -79,6 +79,9 @@ class BestWorst:
     def cautions(self, study: Study) -> list[str]:
         return []
 
+    def waits_for(self, study: Study) -> dict[str, str]:
+        return {}
+
     def settings(self, study: Study) -> Json:
         return form_values(DesignForm(None, plans.design_of(study)))
 

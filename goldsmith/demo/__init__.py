@@ -1,10 +1,12 @@
 """Small studies for a first look. Their texts were written for the demo, and their answers are simulated."""
 
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from annotation.bestworst import plans
+from annotation.narrative.corpus import QUESTIONS
 from tasks import jobs, loading, simulation, studies
-from tasks.models import Study
+from tasks.models import Stage, Study
 from tasks.seams import ReadOptions
 
 FILES = Path(__file__).parent
@@ -19,13 +21,13 @@ Imagine that a colleague sends you each of these messages. Pick the **most polit
 
 def add_demo() -> None:
     """Add each demonstration study, unless it is there."""
-    for name, add in {"demo-politeness": _add_politeness}.items():
+    for name, add in {"demo-politeness": _add_politeness, "demo-stories": _add_stories}.items():
         if not Study.objects.filter(name=name).exists():
             add(name)
 
 
-def _load(study: Study, name: str) -> None:
-    loading.store_readings(study, [loading.read_file(study, FILES / name, ReadOptions())], lambda share: None)
+def _load(study: Study, path: Path) -> None:
+    loading.store_readings(study, [loading.read_file(study, path, ReadOptions())], lambda share: None)
 
 
 def _add_politeness(name: str) -> None:
@@ -33,7 +35,7 @@ def _add_politeness(name: str) -> None:
         "Demo: how polite is this request?", "best-worst", actor=None, name=name, seed=7
     )
     # The file's scores are model-labelled guesses, which only steer the simulated annotators.
-    _load(study, "politeness.csv")
+    _load(study, FILES / "politeness.csv")
     design = plans.design_of(study)
     design.question = "Which request is the most polite, and which the least?"
     design.best_label, design.worst_label = "Most polite", "Least polite"
@@ -41,3 +43,22 @@ def _add_politeness(name: str) -> None:
     jobs.wait_for(studies.launch(study, actor=None))
     # Two of three answers, which leaves a slot in every task for the newcomer.
     jobs.wait_for(simulation.simulate(study, annotators=2))
+
+
+def _add_stories(name: str) -> None:
+    """Each later story stops one stage sooner, so that the newcomer finds a task of every kind."""
+    study = studies.create_study(
+        "Demo: summaries of short stories", "narrative", actor=None, name=name, seed=7
+    )
+    stories = (FILES / "stories.jsonl").read_text(encoding="utf-8").splitlines(keepends=True)
+    with TemporaryDirectory() as folder:
+        part = Path(folder) / "stories.jsonl"
+        for count, held in ((2, []), (3, list(QUESTIONS)), (4, ["align"]), (len(stories), None)):
+            part.write_text("".join(stories[:count]), encoding="utf-8")
+            _load(study, part)
+            if study.state == Study.State.DRAFT:
+                jobs.wait_for(studies.launch(study, actor=None))
+            if held is not None:
+                study.stages.filter(key__in=held).update(mode=Stage.Mode.HELD)
+                jobs.wait_for(simulation.simulate(study))
+    study.stages.update(mode=Stage.Mode.OPEN)

@@ -21,12 +21,12 @@ def add_tasks(
     )
 
 
-def withdraw(task_id: int) -> None:
+def withdraw(task_id: int, *, only_untouched: bool = False) -> None:
     """Take back a task whose input changed: delete it if nobody has touched it, and otherwise mark it stale."""
     task = lock_task(task_id)
     if not task.assignments.exists():
         task.delete()
-    elif not task.stale:
+    elif not task.stale and not only_untouched:
         task.stale = True
         settle(task, revised=True)
 

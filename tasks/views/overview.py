@@ -6,11 +6,11 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from tasks import progress, simulation, studies
+from tasks import progress, simulation, stages, studies
 from tasks.access import study_view
 from tasks.forms.studies import AnswerCountForm
 from tasks.forms.values import valid
-from tasks.models import Member, Role, Study
+from tasks.models import Member, Role, Stage, Study
 from tasks.queue import sizing
 from tasks.views.actions import attempt, go_to_study
 from tasks.views.tabs import SETUP_POSITIONS, tabs_for
@@ -40,22 +40,26 @@ def _checklist(member: Member) -> dict[str, Any]:
     return {
         "setup_tabs": [tab for tab in tabs_for(member) if tab.position in SETUP_POSITIONS],
         "obstacles": study.study_type.obstacles(study),
+        "cautions": study.study_type.cautions(study),
         "estimates": [each for each in study.study_type.estimate(study) if each.answers],
         "colleagues": study.members.exclude(person=None).count() - 1,
     }
 
 
 def _progress(study: Study) -> dict[str, Any]:
-    stages = [progress.stage_progress(stage) for stage in study.stages.all()]
+    by_stage = [progress.stage_progress(stage) for stage in study.stages.all()]
     people = [
         row
         for row in progress.member_progress(study)
         if row.counted or row.in_hand or (row.member.person and row.member.role == Role.ANNOTATOR)
     ]
+    waits_for = study.study_type.waits_for(study)
     return {
-        "stages": stages,
-        "complete": all(each.tasks_done == each.tasks for each in stages)
-        and any(each.tasks for each in stages),
+        "stages": [(each, waits_for.get(each.stage.key)) for each in by_stage],
+        "complete": all(
+            each.tasks_done == each.tasks or each.stage.mode == Stage.Mode.SKIPPED for each in by_stage
+        )
+        and any(each.tasks for each in by_stage),
         "people": sorted(people, key=lambda row: -row.counted)[:PEOPLE_SHOWN],
         "people_count": len(people),
         "simulated": progress.simulated_answers(study),
@@ -96,9 +100,13 @@ def _steer(member: Member, action: str) -> str:
 @study_view(Role.MANAGER)
 @require_POST
 def answers_wanted(request: HttpRequest, member: Member, key: str) -> HttpResponse:
+    """The controls of one stage. A button that names a mode holds, skips or opens it."""
     stage = get_object_or_404(member.study.stages, key=key)
 
     def change() -> str:
+        if mode := request.POST.get("mode"):
+            stages.set_mode(stage, mode)
+            return f"“{stage.title}” is {mode}."
         sizing.set_answers_wanted(stage, valid(AnswerCountForm(request.POST))["answers"])
         return ""
 

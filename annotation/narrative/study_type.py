@@ -1,0 +1,115 @@
+"""The narrative study type. Modules that need pandas or NumPy are imported when they are first used."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from annotation.narrative import advice, bars, estimates, pipeline
+from annotation.narrative.corpus import QUESTIONS
+from annotation.narrative.forms import PipelineForm
+from annotation.narrative.kinds.instructions import INSTRUCTIONS
+from annotation.narrative.models import Abstract, Pipeline
+from annotation.narrative.study_corpus import study_corpus
+from annotation.narrative.summary import describe
+from tasks.forms.values import form_values, valid, with_changes
+from tasks.models import Member, Stage, Study, Task
+from tasks.progress import simulated_answers
+from tasks.seams import Estimate, Json, Progress, Reading, ReadOptions
+from tasks.text import plural
+
+STAGES = ("write", "compare", "select", "align", *QUESTIONS)
+
+
+class Narratives:
+    name = "narrative"
+    title = "Narrative summaries"
+    summary = "People summarise stories, find the sentences and phrases behind each summary, and label the rewrites."
+    upload_help = (
+        "Bring a column named text, or a zip of .txt files. The columns id, prompt and sentences are optional. "
+        "Abstracts that you already have load here too, and so does an exported corpus."
+    )
+
+    def set_up(self, study: Study) -> None:
+        Pipeline.objects.create(study=study)
+        Stage.objects.bulk_create(
+            Stage(
+                study=study,
+                key=key,
+                position=position,
+                title=INSTRUCTIONS[key][0],
+                instructions=INSTRUCTIONS[key][1],
+                kind="label" if key in QUESTIONS else key,
+                answers_wanted=2 if key == "write" else 3,
+                # Reading a narrative bars someone from comparing its abstracts, so they compare first.
+                goes_first=key == "compare",
+            )
+            for position, key in enumerate(STAGES)
+        )
+
+    @property
+    def headers(self) -> Sequence[str]:
+        from annotation.narrative.reading import HEADERS
+
+        return HEADERS
+
+    @property
+    def column_roles(self) -> Sequence[str]:
+        from annotation.narrative.reading import COLUMN_ROLES
+
+        return COLUMN_ROLES
+
+    def read(self, study: Study, path: Path, options: ReadOptions) -> Reading:
+        from annotation.narrative.reading import read
+
+        return read(study, path, options)
+
+    def contents(self, study: Study) -> str:
+        if not (narratives := study.narratives.count()):
+            return ""
+        loaded = Abstract.objects.filter(
+            narrative__study=study, answer__assignment__task__sizing=Task.Sizing.LOADED
+        ).count()
+        return plural(narratives, "narrative") + (
+            f", with {plural(loaded, 'loaded abstract')}" if loaded else ""
+        )
+
+    def estimate(self, study: Study) -> list[Estimate]:
+        return estimates.estimate(study)
+
+    def obstacles(self, study: Study) -> list[str]:
+        if not study.narratives.exists():
+            return ["The study has no narratives yet. Upload some first."]
+        if not study.stages.exclude(mode=Stage.Mode.SKIPPED).exists():
+            return ["Every stage is skipped. Open at least one."]
+        return []
+
+    def cautions(self, study: Study) -> list[str]:
+        return advice.cautions(study)
+
+    def waits_for(self, study: Study) -> dict[str, str]:
+        return advice.waits_for(study)
+
+    def settings(self, study: Study) -> Json:
+        return form_values(PipelineForm(None, study))
+
+    def configure(self, study: Study, changes: Json) -> None:
+        form = PipelineForm(with_changes(self.settings(study), changes), study)
+        valid(form)
+        form.save()
+
+    def make_tasks(self, study: Study, progress: Progress) -> None:
+        pipeline.make_tasks(study, progress)
+
+    def follow_up(self, task: Task) -> None:
+        pipeline.follow_up(task)
+
+    def barred(self, member: Member, stage: Stage, task_ids: Sequence[int]) -> set[int]:
+        return bars.barred(member, stage, task_ids)
+
+    def report(self, study: Study, **options: Any) -> Json:
+        from annotation.narrative.figures import report
+
+        return report(study_corpus(study)) | {"simulated": simulated_answers(study)}
+
+    def describe(self, report: Json) -> str:
+        return describe(report)
