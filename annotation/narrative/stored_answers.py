@@ -1,16 +1,17 @@
 """Storing a corpus's answers as the rows that the pipeline itself would have made."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import Model
 
 from annotation.narrative import corpus, models
-from annotation.narrative.study_corpus import UNNAMED, person
+from annotation.narrative.study_corpus import UNNAMED, is_simulated, person
 from tasks.bulk import insert
-from tasks.models import Study
+from tasks.models import Member, Study
+from tasks.people import members_without_accounts
 from tasks.queue.loaded import Answered, add_answered_tasks, honour_exclusions
 
 _OTHER_WAY = {"first": "second", "second": "first"}
@@ -37,9 +38,9 @@ def annotators(narrative: corpus.Narrative) -> Iterator[str]:
     yield from (comparison.annotator for comparison in narrative.comparisons)
 
 
-def store_answers(study: Study, members: Mapping[str, int], additions: Sequence[Addition]) -> int:
+def store_answers(study: Study, additions: Sequence[Addition]) -> int:
     """Store the new abstracts and all that was answered about them, in the caller's transaction. Counts answers."""
-    writer = _Writer(study, members, additions)
+    writer = _Writer(study, additions)
     writer.abstracts()
     writer.comparisons()
     writer.selections()
@@ -59,21 +60,29 @@ def _insert(model: type[Model], rows: Sequence[Mapping[str, Any]]) -> list[int]:
 
 
 class _Writer:
-    def __init__(self, study: Study, members: Mapping[str, int], additions: Sequence[Addition]) -> None:
+    def __init__(self, study: Study, additions: Sequence[Addition]) -> None:
         self.stages = {stage.key: stage for stage in study.stages.all()}
-        self.members, self.additions = members, additions
+        self.study, self.additions = study, additions
+        self.members: dict[str, int | None] = {UNNAMED: None}
         self.new = [(addition, abstract) for addition in additions for abstract in addition.new]
         self.about: list[dict[str, Any]] = []  # the subject's columns for each of `new`
         self.assignments: list[int] = []
 
-    def _tasks(self, stage: str, tasks: Sequence[tuple[Mapping[str, Any], Iterable[str]]]) -> Answered:
+    def _tasks(self, stage: str, tasks: Sequence[tuple[Mapping[str, Any], Sequence[str]]]) -> Answered:
         """A task for each subject, answered by those named."""
-        answerers = [[self.members.get(name) for name in names] for _, names in tasks]
+        self._admit([name for _, names in tasks for name in names if name not in self.members])
+        answerers = [[self.members[name] for name in names] for _, names in tasks]
         added = add_answered_tasks(self.stages[stage], answerers)
         subjects = zip(added.tasks, tasks, strict=True)
         _insert(models.Subject, [{"task_id": task, **subject} for task, (subject, _) in subjects])
         self.assignments += added.assignments
         return added
+
+    def _admit(self, names: Sequence[str]) -> None:
+        for source, simulated in ((Member.Source.LOADED, False), (Member.Source.SIMULATED, True)):
+            if wanted := [name for name in dict.fromkeys(names) if is_simulated(name) == simulated]:
+                members = members_without_accounts(self.study, source, wanted)
+                self.members |= {name: members[name].id for name in wanted}
 
     def abstracts(self) -> None:
         tasks = [({"narrative_id": each.id}, [person(abstract.annotator)]) for each, abstract in self.new]

@@ -8,12 +8,11 @@ from django.db import transaction
 
 from annotation.narrative import corpus, models
 from annotation.narrative.stored_answers import Addition, annotators, store_answers
-from annotation.narrative.study_corpus import UNNAMED, is_simulated, person
+from annotation.narrative.study_corpus import UNNAMED, person
 from tasks.bulk import SECONDS_BETWEEN_CHUNKS, insert
 from tasks.errors import UserError
 from tasks.files.problems import quoted
-from tasks.models import Member, Study
-from tasks.people import members_without_accounts
+from tasks.models import Study
 from tasks.seams import Progress
 from tasks.text import plural
 
@@ -22,7 +21,7 @@ ROWS_A_TRANSACTION = 3000
 
 def store_narratives(study: Study, narratives: Sequence[corpus.Narrative], progress: Progress) -> str:
     """Each narrative is stored whole or not at all. One that is there already gets only its new abstracts."""
-    members, done = _members(study, narratives), 0
+    done = 0
     added: Counter[str] = Counter()
     for batch in _batches(narratives):
         with transaction.atomic():
@@ -30,7 +29,7 @@ def store_narratives(study: Study, narratives: Sequence[corpus.Narrative], progr
             ids = _stored_ids(study, batch)
             new = [narrative for narrative in batch if narrative.id not in ids]
             additions = _additions(study, batch, ids | _add(study, new))
-            answers = store_answers(study, members, additions)
+            answers = store_answers(study, additions)
         abstracts = sum(len(addition.new) for addition in additions)
         added.update({"narrative": len(new), "abstract": abstracts, "other answer": answers - abstracts})
         done += len(batch)
@@ -39,15 +38,6 @@ def store_narratives(study: Study, narratives: Sequence[corpus.Narrative], progr
     if not parts:
         return "Added nothing: the study has them already."
     return f"Added {' and '.join(filter(None, [', '.join(parts[:-1]), parts[-1]]))}."
-
-
-def _members(study: Study, narratives: Sequence[corpus.Narrative]) -> dict[str, int]:
-    names = dict.fromkeys(name for narrative in narratives for name in annotators(narrative))
-    members: dict[str, Member] = {}
-    for source, simulated in ((Member.Source.LOADED, False), (Member.Source.SIMULATED, True)):
-        if wanted := [name for name in names if name != UNNAMED and is_simulated(name) == simulated]:
-            members |= members_without_accounts(study, source, wanted)
-    return {name: member.id for name, member in members.items()}
 
 
 def _batches(narratives: Sequence[corpus.Narrative]) -> Iterator[list[corpus.Narrative]]:
