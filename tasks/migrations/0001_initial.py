@@ -29,6 +29,20 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Question',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('position', models.PositiveIntegerField()),
+                ('source', models.JSONField(help_text="The values of the task kind's example form.")),
+                ('key', models.JSONField()),
+                ('explanation', models.TextField()),
+                ('retired', models.BooleanField(default=False)),
+            ],
+            options={
+                'ordering': ['position', 'id'],
+            },
+        ),
+        migrations.CreateModel(
             name='Stage',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -42,6 +56,9 @@ class Migration(migrations.Migration):
                 ('mode', models.CharField(choices=[('open', 'Open'), ('held', 'Held'), ('skipped', 'Skipped')], default='open', help_text='Only open stages are offered.', max_length=8)),
                 ('goes_first', models.BooleanField(default=False, help_text='Offered before the stage that someone prefers.')),
                 ('reworded', models.BooleanField(default=False, help_text='What is asked changed after people had answered.')),
+                ('tested', models.BooleanField(default=False, help_text='People must pass its test first.')),
+                ('pass_mark', models.PositiveSmallIntegerField(default=75, help_text='In per cent.')),
+                ('tries', models.PositiveSmallIntegerField(default=2)),
                 ('offered_to_members', models.BooleanField(default=False)),
                 ('last_ticket', models.BigIntegerField(default=0)),
             ],
@@ -105,10 +122,45 @@ class Migration(migrations.Migration):
                 'ordering': ['number'],
             },
         ),
+        migrations.CreateModel(
+            name='Attempt',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('needed', models.PositiveSmallIntegerField(default=0, help_text='The right answers that pass.')),
+                ('passed', models.BooleanField(help_text='Empty until the last question is answered.', null=True)),
+                ('forgiven', models.BooleanField(default=False, help_text='It failed, but uses up no try.')),
+                ('waived', models.BooleanField(default=False)),
+                ('started_at', models.DateTimeField(auto_now_add=True)),
+                ('waived_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('member', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='attempts', to='tasks.member')),
+                ('stage', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='attempts', to='tasks.stage')),
+            ],
+            options={
+                'ordering': ['id'],
+            },
+        ),
         migrations.AddField(
             model_name='assignment',
             name='member',
             field=models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='assignments', to='tasks.member'),
+        ),
+        migrations.CreateModel(
+            name='Response',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('value', models.JSONField(null=True)),
+                ('right', models.BooleanField(null=True)),
+                ('attempt', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='responses', to='tasks.attempt')),
+                ('question', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='responses', to='tasks.question')),
+            ],
+            options={
+                'ordering': ['id'],
+            },
+        ),
+        migrations.AddField(
+            model_name='question',
+            name='stage',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='questions', to='tasks.stage'),
         ),
         migrations.CreateModel(
             name='Cursor',
@@ -206,6 +258,35 @@ class Migration(migrations.Migration):
             name='task',
             field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='assignments', to='tasks.task'),
         ),
+        migrations.CreateModel(
+            name='Terms',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('consent', models.TextField(blank=True)),
+                ('warning', models.TextField(blank=True)),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='tasks.study')),
+            ],
+        ),
+        migrations.AddField(
+            model_name='study',
+            name='terms',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='tasks.terms'),
+        ),
+        migrations.AddField(
+            model_name='member',
+            name='accepted_terms',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='tasks.terms'),
+        ),
+        migrations.CreateModel(
+            name='Acceptance',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('accepted_at', models.DateTimeField(auto_now_add=True)),
+                ('member', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='acceptances', to='tasks.member')),
+                ('terms', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='acceptances', to='tasks.terms')),
+            ],
+        ),
         migrations.AddConstraint(
             model_name='answer',
             constraint=models.UniqueConstraint(condition=models.Q(('replaced_at', None)), fields=('assignment', 'screen'), name='one_answer_a_screen'),
@@ -214,21 +295,17 @@ class Migration(migrations.Migration):
             model_name='cursor',
             constraint=models.UniqueConstraint(fields=('member', 'stage'), name='one_cursor_a_stage'),
         ),
+        migrations.AddIndex(
+            model_name='attempt',
+            index=models.Index(fields=['member', 'stage'], name='attempt_by_member'),
+        ),
+        migrations.AddConstraint(
+            model_name='attempt',
+            constraint=models.UniqueConstraint(condition=models.Q(('passed', None)), fields=('member', 'stage'), name='one_try_at_a_time'),
+        ),
         migrations.AddConstraint(
             model_name='stage',
             constraint=models.UniqueConstraint(fields=('study', 'key'), name='stage_key_once'),
-        ),
-        migrations.AddConstraint(
-            model_name='member',
-            constraint=models.UniqueConstraint(fields=('study', 'number'), name='member_number_once'),
-        ),
-        migrations.AddConstraint(
-            model_name='member',
-            constraint=models.UniqueConstraint(fields=('study', 'person'), name='member_person_once'),
-        ),
-        migrations.AddConstraint(
-            model_name='member',
-            constraint=models.UniqueConstraint(condition=models.Q(('person', None)), fields=('study', 'source', 'label'), name='member_label_once'),
         ),
         migrations.AddIndex(
             model_name='job',
@@ -269,5 +346,21 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='assignment',
             constraint=models.CheckConstraint(condition=models.Q(models.Q(('slot', None), models.Q(('state', 'held'), _negated=True)), models.Q(('excluded', False), ('slot__gte', 1), ('slot__isnull', False), ('state__in', ['held', 'complete'])), _connector='OR'), name='slot_fits_state'),
+        ),
+        migrations.AddConstraint(
+            model_name='member',
+            constraint=models.UniqueConstraint(fields=('study', 'number'), name='member_number_once'),
+        ),
+        migrations.AddConstraint(
+            model_name='member',
+            constraint=models.UniqueConstraint(fields=('study', 'person'), name='member_person_once'),
+        ),
+        migrations.AddConstraint(
+            model_name='member',
+            constraint=models.UniqueConstraint(condition=models.Q(('person', None)), fields=('study', 'source', 'label'), name='member_label_once'),
+        ),
+        migrations.AddConstraint(
+            model_name='acceptance',
+            constraint=models.UniqueConstraint(fields=('member', 'terms'), name='terms_accepted_once'),
         ),
     ]
