@@ -6,6 +6,7 @@ from annotation.narrative import bars, estimates
 from annotation.narrative.models import Writer
 from annotation.narrative.pipeline import readers_cannot_compare
 from tasks.models import Assignment, Member, Role, Stage, Study, Task
+from tasks.seams import Estimate
 from tasks.text import plural
 
 TASKS_CHECKED = 50
@@ -22,12 +23,12 @@ def cautions(study: Study) -> list[str]:
     work = [each for each in estimates.estimate(study) if each.answers]
     if short := [each for each in work if each.people > size]:
         needed = max(each.people for each in short)
-        remedy = "Invite more, or ask for fewer answers"
+        remedy = "Invite more people, or ask for fewer answers"
         if any(each.people > each.stage.answers_wanted and each.stage.key != "write" for each in short):
-            remedy = "Invite more, ask for fewer answers, or loosen the rules on who may take a task"
+            remedy = "Invite more people, ask for fewer answers, or loosen the rules on who may take a task"
         said.append(
-            f"The team has {plural(size, 'person', 'people')}, and needs {needed} to finish "
-            f"{_titles([each.stage for each in short])} by itself. {remedy}."
+            f"It takes {plural(needed, 'person', 'people')} to finish {_titles(short)}, "
+            f"and the team has {size}. {remedy}."
         )
     if any(each.stage.key == "write" for each in work) and (seats := _empty_seats(study)):
         said.append(seats)
@@ -96,9 +97,7 @@ def _empty_seats(study: Study) -> str:
     return f"Nobody is writing as writer {', '.join(numbers)}. Name the writers under Pipeline."
 
 
-def _titles(stages: list[Stage]) -> str:
-    return (
-        ", ".join(f"“{stage.title}”" for stage in stages)
-        if len(stages) <= 2
-        else f"{len(stages)} of the stages"
-    )
+def _titles(short: list[Estimate]) -> str:
+    if len(short) > 2:
+        return "this study"
+    return " and ".join(f"“{each.stage.title}”" for each in short)

@@ -36,6 +36,7 @@ class Input(NamedTuple):
 
 def make_tasks(study: Study, progress: Progress) -> None:
     """Ask for the abstracts of new narratives, and make whatever loaded answers or changed settings call for."""
+    slices.drop_needless_tasks(study)
     slices.make_writing_tasks(study)
     for step, key in enumerate(("write", "select", "align")):
         answered = Task.objects.filter(stage__study=study, stage__key=key, counted__gt=0).order_by("id")
@@ -65,7 +66,8 @@ def _after_writing(task: Task, subject: Subject) -> None:
     abstracts = dict(counted.order_by("id").values_list("id", "answer__assignment__task"))
     finished = [abstract for abstract, made_in in abstracts.items() if made_in not in unfinished]
     due = _comparisons(finished)
-    if not (unfinished and readers_cannot_compare(task.stage.study)):
+    more_to_come = unfinished and task.stage.mode != Stage.Mode.SKIPPED
+    if not (more_to_come and readers_cannot_compare(task.stage.study)):
         due += [Input("select", abstract) for abstract in finished]
     valid = [*_comparisons(abstracts), *(Input("select", abstract) for abstract in abstracts)]
     _reconcile(task, subject, _existing(Q(narrative=subject.narrative_id), ["compare", "select"]), valid, due)

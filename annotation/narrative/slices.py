@@ -13,8 +13,8 @@ from django.db.models.functions import Length
 from annotation.narrative import workload
 from annotation.narrative.models import Narrative, Subject, Writer
 from tasks.bulk import chunks, insert
-from tasks.models import Study
-from tasks.queue.supply import add_tasks
+from tasks.models import Study, Task
+from tasks.queue.supply import add_tasks, withdraw
 
 
 class Planned(NamedTuple):
@@ -49,6 +49,23 @@ def plan(study: Study) -> list[Planned]:
         sizes[number] += 1
         planned.append(Planned(narrative, characters, number, seats[number]))
     return sorted(planned)
+
+
+def drop_needless_tasks(study: Study) -> None:
+    """Abstracts loaded after launch also take the place of written ones, unless someone has begun on those."""
+    writing = Subject.objects.filter(task__stage__study=study, task__stage__key="write")
+    loaded = writing.filter(task__sizing=Task.Sizing.LOADED).values("narrative")
+    asked = writing.exclude(task__sizing=Task.Sizing.LOADED)
+    begun = asked.filter(task__assignments__isnull=False).values("narrative")
+    needless = asked.filter(narrative__in=loaded).exclude(narrative__in=begun)
+    for narrative_id in sorted(set(needless.values_list("narrative", flat=True))):
+        with transaction.atomic():
+            study.lock()
+            its_tasks = asked.filter(narrative=narrative_id)
+            for task_id in sorted(its_tasks.values_list("task", flat=True)):
+                withdraw(task_id, only_untouched=True)
+            if not its_tasks.exists():
+                Narrative.objects.filter(id=narrative_id).update(slice=None)
 
 
 def make_writing_tasks(study: Study) -> None:

@@ -104,7 +104,7 @@ def test_a_team_of_three_is_warned_and_finishes_with_loosened_rules():
     study = narrative_study(1, launch=False)
     people = [*study.members.all(), *team(study, 2)]
     [caution] = study.study_type.cautions(study)
-    assert "has 3 people, and needs 5" in caution
+    assert caution.startswith("It takes 5 people to finish this study, and the team has 3. ")
     jobs.wait_for(studies.launch(study, actor=None))
     finish(study, team=people)
     assert "need someone new" in study.study_type.waits_for(study)["select"]
@@ -160,6 +160,27 @@ def test_skipping_comparison_lets_selection_start_before_the_other_writer():
     assert not tasks(study, "select").exists()
     configure(study, compare_mode="skipped")
     assert tasks(study, "select").count() == 1
+
+
+def test_skipping_the_rest_of_the_writing_lets_written_abstracts_move_on():
+    study = narrative_study(1, writers=2)
+    writer = member(study)
+    configure(study, writer_1=writer.name)
+    do_task(writer)
+    configure(study, write_mode="skipped")
+    assert tasks(study, "select").count() == 1
+
+
+def test_abstracts_loaded_after_launch_replace_writing_that_nobody_has_begun():
+    study = narrative_study(2, writers=2)
+    writer = member(study)
+    configure(study, writer_1=writer.name)
+    assert claim(writer).task.subject.narrative.key == "n0"
+    load_records(study, [{"id": key, "abstract": "A cake on a train."} for key in ("n0", "n1")])
+    asked = tasks(study, "write").exclude(sizing=Task.Sizing.LOADED)
+    assert list(asked.values_list("subject__narrative__key", flat=True)) == ["n0", "n0"]
+    assert tasks(study, "select").get().subject.narrative.key == "n1"
+    assert study.narratives.get(key="n1").slice is None
 
 
 def test_finishing_a_task_early_makes_what_follows():
@@ -226,7 +247,7 @@ def test_only_confident_and_precise_alignments_can_be_labelled():
     study = narrative_study(3, label_only_good=True)
     finish(study, ["write", "compare", "select", "align"])
     counts = report(study)["alignments"]
-    assert 0 < tasks(study, "detail").count() == counts["confident_and_precise"] < counts["total"]
+    assert 0 < tasks(study, "detail").count() == counts["both"] < counts["total"]
     configure(study, label_only_good=False)
     assert tasks(study, "detail").count() == counts["total"]
 
@@ -252,6 +273,6 @@ def test_the_pipeline_page_saves_and_the_overview_holds_a_stage(client):
         "compare_after_reading": False,
         "label_only_good": False,
     }
-    page = client.post("/studies/stories/stages/align/answers-wanted", {"mode": "held"}, follow=True)
+    page = client.post("/studies/stories/stages/align/steer", {"mode": "held"}, follow=True)
     assert study.stages.get(key="align").mode == "held"
     assert "More tasks will come as" in page.text
