@@ -2,7 +2,8 @@
 
 from django.db.models import Count, Q, Sum
 
-from tasks.models import Answer, Assignment, Member, Stage, Study
+from tasks.entry import attempts, questions
+from tasks.models import Answer, Assignment, Member, Stage, Study, Terms
 from tasks.progress import simulated_answers, stage_progress
 from tasks.seams import Json
 from tasks.text import plural
@@ -16,6 +17,7 @@ def collection_facts(study: Study) -> Json:
     unfinished = assignments.filter(excluded=False).exclude(state=Assignment.State.COMPLETE)
     return {
         "stages": [_stage(stage) for stage in study.stages.all()],
+        "terms": _terms(study),
         "simulated_answers": simulated_answers(study),
         "excluded_answers": excluded.aggregate(n=Sum("screens_done", default=0))["n"],
         "exclusions": exclusions(study),
@@ -56,6 +58,7 @@ def _stage(stage: Stage) -> Json:
         "tasks_with_more_answers": stage.tasks.filter(
             sizing="stage", counted__gt=stage.answers_wanted
         ).count(),
+        "test": _test(stage),
         "reworded": stage.reworded,
         "skipped": stage.mode == Stage.Mode.SKIPPED,
         "answers_wanted": stage.answers_wanted,
@@ -66,12 +69,46 @@ def _stage(stage: Stage) -> Json:
     }
 
 
+def _terms(study: Study) -> list[Json]:
+    """Each wording that somebody accepted."""
+    accepted = Terms.objects.filter(study=study).annotate(people=Count("acceptances")).filter(people__gt=0)
+    return [dict(row) for row in accepted.order_by("id").values("consent", "warning", "people")]
+
+
+def _test(stage: Stage) -> Json | None:
+    if not stage.tested:
+        return None
+    asked = questions.current(stage).count()
+    by_people = (
+        Assignment.objects.counted()
+        .filter(task__stage=stage)
+        .exclude(member__source__in=[Member.Source.SIMULATED, Member.Source.LOADED])
+    )
+    untested = by_people.exclude(member=None).exclude(
+        member__in=stage.attempts.filter(passed=True, waived=False).values("member")
+    )
+    return {
+        "questions": asked,
+        "needed": questions.needed(stage, asked),
+        "tries": stage.tries,
+        **attempts.tally(stage),
+        "worked_without_passing": untested.values("member").distinct().count(),
+    }
+
+
 def caveats(facts: Json) -> list[str]:
     """Sentences that a methods paragraph needs if it is to be true."""
     launched = [stage for stage in facts["stages"] if stage["launched"] and not stage["skipped"]]
     waiting = sum(stage["tasks"] - stage["tasks_done"] for stage in launched)
     early = sum(stage["tasks_finished_early"] for stage in launched)
     sentences = []
+    if tests := [stage["test"] for stage in launched if stage["test"] and stage["test"]["passed"]]:
+        where = "" if len(tests) == len(launched) else f" for {len(tests)} of the {len(launched)} stages"
+        excepted = any(test["worked_without_passing"] for test in tests)
+        sentences.append(
+            f"Annotators first had to pass a qualification test{where}"
+            + (", with exceptions that the datasheet counts." if excepted else ".")
+        )
     if waiting:
         sentences.append(f"Collection was incomplete, with {plural(waiting, 'task')} still short of answers.")
     if any(stage["reworded"] for stage in launched):

@@ -62,9 +62,26 @@ def _collection(facts: Json) -> Iterator[str]:
                     "Stale tasks, whose input changed (not counted)": stage["tasks_stale"],
                 }
             )
+        if stage["launched"] and (test := stage["test"]):
+            yield "### Qualification test, as it stood at export"
+            yield _list(
+                {
+                    "Right answers needed": f"{test['needed']} of {test['questions']}",
+                    "Tries": test["tries"],
+                    "People who passed": test["passed"],
+                    "People who tried and did not pass": test["failed"],
+                    "People whose answers count although they did not pass": test["worked_without_passing"],
+                }
+            )
         if stage["instructions"].strip():
             yield "### Instructions, as they stood at export"
             yield _verbatim(stage["instructions"])
+    for terms in facts["terms"]:
+        yield f"## Consent, accepted by {plural(terms['people'], 'person', 'people')}"
+        if terms["warning"]:
+            yield f"Content warning: {_text(terms['warning'])}"
+        if terms["consent"]:
+            yield _verbatim(terms["consent"])
     yield "## What was left out"
     yield _list(
         {

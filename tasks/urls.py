@@ -1,18 +1,23 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
-from tasks.views import accounts, home, jobs, overview, people, unfinished, upload, work
+from tasks.views import accounts, entry, home, jobs, overview, people, unfinished, upload, work
 
 study_pages = [
     path("", overview.overview, name="study"),
     path("steer/<slug:action>", overview.steer, name="study-action"),
-    path("stages/<slug:key>/answers-wanted", overview.answers_wanted, name="answers-wanted"),
+    path("stages/<slug:key>/steer", overview.steer_stage, name="stage-action"),
     path("stages/<slug:key>/tasks/", unfinished.task_list, name="stage-tasks"),
     path("stages/<slug:key>/tasks/finish", unfinished.finish_many, name="finish-tasks"),
     path("stages/<slug:key>/tasks/<int:number>/<slug:action>", unfinished.change, name="task-action"),
     path("upload/", upload.choose, name="upload"),
     path("upload/<slug:token>/", upload.check, name="upload-check"),
     path("upload/<slug:token>/cancel", upload.cancel, name="upload-cancel"),
+    path("tests/", entry.page, name="entry"),
+    path("tests/<slug:key>/rules", entry.rules, name="test-rules"),
+    path("tests/<slug:key>/new/", entry.question, name="new-question"),
+    path("tests/<slug:key>/<int:question_id>/", entry.question, name="question"),
+    path("people/<int:number>/tests/<slug:key>/<slug:action>", entry.decide, name="test-decision"),
     path("people/", people.everyone, name="people"),
     path("people/invitations/<slug:role>", people.invitation, name="invitation"),
     path("people/exclusions/<int:exclusion_id>/undo", people.undo, name="undo-exclusion"),

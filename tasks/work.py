@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 
-from django.templatetags.static import static
-
-from tasks.models import Assignment, Member, Stage, Study
+from tasks.drawing import drawing
+from tasks.entry import attempts, screens
+from tasks.models import Assignment, Attempt, Member, Stage, Study
 from tasks.queue import claims
 from tasks.queue.answers import correctable
 from tasks.queue.claims import Idle
 from tasks.seams import Json
-from tasks.text import render_markdown
 
 # Counting further would make each answer cost more in a larger study.
 MOST_TASKS_COUNTED = 1000
@@ -28,6 +27,11 @@ IDLE_MESSAGES = {
         "Not eligible",
         "You cannot take tasks in this study at present. If that seems wrong, ask its manager.",
     ),
+    Idle.CONSENT: ("Before you begin", ""),
+    Idle.FAILED_TEST: (
+        "The test was not passed",
+        "The remaining tasks need it, and you have used every try. A manager can give you another.",
+    ),
     Idle.WAITING: (
         "No work left for now",
         "Others are still working, and that may bring more tasks for you. You can wait here or come back later.",
@@ -41,19 +45,29 @@ def offered_stages(member: Member, preferred: str | None = None) -> list[Stage]:
     return sorted(stages, key=lambda stage: (not stage.goes_first, stage.key != preferred))
 
 
-def next_state(member: Member, stages: Sequence[Stage]) -> Json:
-    outcome = claims.claim(member, stages)
-    state: Json = {
+def _frame(member: Member, stages: Sequence[Stage]) -> Json:
+    return {
         "screen": None,
         "done": member.screens_answered,
         "left": 0,
         "more": False,
         "skipped": 0,
-        "can_correct": member.last_answer_id is not None and outcome is not Idle.CLOSED,
+        "can_correct": False,
         "stages": [
             {"key": each.key, "title": each.title} for each in sorted(stages, key=lambda each: each.position)
         ],
     }
+
+
+def next_state(member: Member, stages: Sequence[Stage]) -> Json:
+    outcome = claims.claim(member, stages)
+    state = _frame(member, stages)
+    if isinstance(outcome, Attempt):
+        return state | screens.next_question(outcome)
+    if outcome is Idle.CONSENT:
+        state["terms"] = screens.terms_of(member.study)
+    else:
+        state["can_correct"] = member.last_answer_id is not None and outcome is not Idle.CLOSED
     if isinstance(outcome, Idle):
         title, message = IDLE_MESSAGES[outcome]
         skipped = claims.skipped(member).count() if outcome in (Idle.NO_WORK, Idle.WAITING) else 0
@@ -67,6 +81,12 @@ def next_state(member: Member, stages: Sequence[Stage]) -> Json:
         | _left(member, outcome)
         | {"status": "work", "screen": screen_of(outcome, outcome.screens_done)}
     )
+
+
+def answer_question(member: Member, stages: Sequence[Stage], response_id: int, given: Json) -> Json:
+    if feedback := screens.feedback(attempts.respond(member, response_id, given)):
+        return _frame(member, stages) | feedback
+    return next_state(member, stages)
 
 
 def _left(member: Member, assignment: Assignment) -> Json:
@@ -89,20 +109,6 @@ def screen_of(assignment: Assignment, screen: int) -> Json:
     stage = assignment.task.stage
     place = {"assignment": assignment.id, "screen": screen, "screens": assignment.task.screens}
     return place | drawing(stage, stage.task_kind.show(assignment, screen))
-
-
-def drawing(stage: Stage, shown: Json) -> Json:
-    """All that the page needs to draw a screen."""
-    return {
-        "stage": {
-            "key": stage.key,
-            "title": stage.title,
-            "instructions": render_markdown(stage.instructions),
-        },
-        "script": static(stage.task_kind.script),
-        "stylesheet": static(stage.task_kind.stylesheet),
-        "shown": shown,
-    }
 
 
 def preview_state(stage: Stage, number: int) -> Json:

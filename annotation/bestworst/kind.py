@@ -4,14 +4,16 @@ from math import log
 from random import Random
 from statistics import pstdev
 
+from django import forms
 from django.db.models import Count
 
 from annotation.bestworst import plans
+from annotation.bestworst.examples import TupleForm
 from annotation.bestworst.models import Candidate, CandidateSet, Design, Judgment
 from annotation.bestworst.tuples import ROW_FIELDS, Row, add_tuples, divide, screen_of
 from tasks.errors import UserError
 from tasks.models import Answer, Assignment, Stage, Task
-from tasks.seams import Json
+from tasks.seams import Example, Json
 
 SIMULATED_NOISE = 0.6
 
@@ -73,6 +75,16 @@ class JudgeTuple:
         values = _hidden_values(screen_of(assignment, screen).shown, assignment.task.stage.study.seed)
         looks = [value + rng.gauss(0, SIMULATED_NOISE) for value in values]
         return {"best": looks.index(max(looks)), "worst": looks.index(min(looks))}
+
+    def example_form(self, data: Json | None) -> forms.Form:
+        return TupleForm(data)
+
+    def example(self, stage: Stage, source: Json) -> Json:
+        return _shown(stage.design, []) | {"items": source["items"].split("\n")}
+
+    def stock_examples(self, stage: Stage) -> list[Example]:
+        """None, since what is best depends on the study's own question."""
+        return []
 
     def caption(self, task: Task) -> str:
         candidates = Candidate.objects.filter(places__tuple__task=task).order_by("places__position")

@@ -1,12 +1,15 @@
 from tasks.models.batches import Batch
+from tasks.models.entry import Acceptance, Attempt, Question, Response, Terms
 from tasks.models.jobs import Job
 from tasks.models.people import Invitation, Member, Person, Role
 from tasks.models.queue import Answer, Assignment, Cursor, Exclusion, Task
 from tasks.models.studies import Stage, Study
 
 __all__ = [
+    "Acceptance",
     "Answer",
     "Assignment",
+    "Attempt",
     "Batch",
     "Cursor",
     "Exclusion",
@@ -14,8 +17,11 @@ __all__ = [
     "Job",
     "Member",
     "Person",
+    "Question",
+    "Response",
     "Role",
     "Stage",
     "Study",
     "Task",
+    "Terms",
 ]

@@ -27,6 +27,7 @@ class Study(models.Model):
     type = models.CharField(max_length=40)
     seed = models.PositiveIntegerField()
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
+    terms = models.ForeignKey("Terms", models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 
     def get_absolute_url(self) -> str:
@@ -72,6 +73,9 @@ class Stage(models.Model):
     reworded = models.BooleanField(
         default=False, help_text="What is asked changed after people had answered."
     )
+    tested = models.BooleanField(default=False, help_text="People must pass its test first.")
+    pass_mark = models.PositiveSmallIntegerField(default=75, help_text="In per cent.")
+    tries = models.PositiveSmallIntegerField(default=2)
     offered_to_members = models.BooleanField(default=False)
     last_ticket = models.BigIntegerField(default=0)
 

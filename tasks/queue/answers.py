@@ -4,17 +4,13 @@ from django.db import transaction
 from django.utils import timezone
 
 from tasks import sql
-from tasks.errors import UserError
+from tasks.errors import Refused
 from tasks.models import Answer, Assignment, Member, Study
 from tasks.queue.exclusions import record_exclusion
 from tasks.queue.slots import lease_end, lock_task, settle
 from tasks.seams import Json
 
 State = Assignment.State
-
-
-class Refused(UserError):
-    """A well-formed answer that cannot be stored, now or later."""
 
 
 @transaction.atomic

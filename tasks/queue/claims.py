@@ -7,7 +7,8 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
 from tasks import sql
-from tasks.models import Assignment, Member, Role, Stage, Study, Task
+from tasks.entry import attempts
+from tasks.models import Assignment, Attempt, Member, Role, Stage, Study, Task
 from tasks.queue import cursors
 from tasks.queue.slots import free_lapsed_leases, lease_end, lock_task, release, settle
 
@@ -21,14 +22,19 @@ class Idle(StrEnum):
     PAUSED = "paused"
     CLOSED = "closed"
     NOT_ELIGIBLE = "not-eligible"
+    CONSENT = "consent"
+    FAILED_TEST = "failed-test"
     WAITING = "waiting"
     NO_WORK = "no-work"
 
 
-def claim(member: Member, stages: Sequence[Stage]) -> Assignment | Idle:
-    """The member's current assignment, or a new one from the first of `stages` that has work for them."""
+def claim(member: Member, stages: Sequence[Stage]) -> Assignment | Attempt | Idle:
+    """The member's current assignment, or a new one from the first of `stages` that has work for them.
+
+    If that stage has a test that they have not passed, they get a try at it instead.
+    """
     outcome = _claim(member, stages)
-    if outcome is Idle.NO_WORK and free_lapsed_leases(member.study_id):
+    if outcome in (Idle.NO_WORK, Idle.FAILED_TEST) and free_lapsed_leases(member.study_id):
         outcome = _claim(member, stages)
     if outcome is Idle.NO_WORK and _work_may_come(member, stages):
         return Idle.WAITING
@@ -36,9 +42,9 @@ def claim(member: Member, stages: Sequence[Stage]) -> Assignment | Idle:
 
 
 @transaction.atomic
-def _claim(member: Member, stages: Sequence[Stage]) -> Assignment | Idle:
+def _claim(member: Member, stages: Sequence[Stage]) -> Assignment | Attempt | Idle:
     member.lock()
-    state = sql.value("SELECT state FROM tasks_study WHERE id = %s", member.study_id)
+    [(state, terms_id)] = sql.rows("SELECT state, terms_id FROM tasks_study WHERE id = %s", member.study_id)
     if state == Study.State.CLOSED:
         return Idle.CLOSED
     unfinished = _unfinished(member)
@@ -51,13 +57,22 @@ def _claim(member: Member, stages: Sequence[Stage]) -> Assignment | Idle:
         return Idle.PAUSED
     if not stages:
         return Idle.NOT_STARTED
+    if terms_id not in (None, member.accepted_terms_id) and not member.simulated:
+        return Idle.CONSENT
     for assignment in unfinished:
         if assignment.task.stage in stages and _resume(assignment):
             return assignment
+    outcome = Idle.NO_WORK
     for stage in stages:
-        if fresh := _take_next(member, stage):
-            return fresh
-    return Idle.NO_WORK
+        if attempts.qualified(member, stage):
+            if fresh := _take_next(member, stage):
+                return fresh
+        # Nobody sits a test for a stage that has nothing for them.
+        elif has_work(member, stage):
+            if attempt := attempts.begin(member, stage):
+                return attempt
+            outcome = Idle.FAILED_TEST
+    return outcome
 
 
 def _unfinished(member: Member) -> list[Assignment]:

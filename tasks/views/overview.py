@@ -99,7 +99,7 @@ def _steer(member: Member, action: str) -> str:
 
 @study_view(Role.MANAGER)
 @require_POST
-def answers_wanted(request: HttpRequest, member: Member, key: str) -> HttpResponse:
+def steer_stage(request: HttpRequest, member: Member, key: str) -> HttpResponse:
     """The controls of one stage. A button that names a mode holds, skips or opens it."""
     stage = get_object_or_404(member.study.stages, key=key)
 

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from tasks import accounts, people
 from tasks.access import study_view
+from tasks.entry import attempts
 from tasks.models import Member, Role
 from tasks.progress import member_progress
 from tasks.queue import exclusions
@@ -72,6 +73,12 @@ def _person_page(request: HttpRequest, member: Member, other: Member, link: str 
         "other": other,
         "row": next(row for row in member_progress(member.study) if row.member == other),
         "exclusion": other.exclusions.filter(undone_at=None).first(),
+        "acceptance": other.acceptances.order_by("id").last(),
+        "standings": [
+            attempts.standing(other, stage)
+            for stage in member.study.stages.filter(tested=True)
+            if other.source not in (Member.Source.SIMULATED, Member.Source.LOADED)
+        ],
         "roles": Role.choices,
         "link": link,
     }

@@ -7,6 +7,7 @@ from tasks.registry import Tab
 OWN_TABS = [
     Tab("Overview", "study", 10, roles=(Role.MANAGER, Role.RESEARCHER)),
     Tab("Upload", "upload", 20),
+    Tab("Tests", "entry", 45),
     Tab("People", "people", 50),
 ]
 # A study type's tabs at these positions are steps to take before launch.

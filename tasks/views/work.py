@@ -12,7 +12,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from tasks import work
 from tasks.access import study_view
-from tasks.errors import UserError
+from tasks.entry import consent
+from tasks.errors import Refused, UserError
 from tasks.limits import MAX_ANSWER_BYTES
 from tasks.models import Member, Role
 from tasks.queue import answers, claims
@@ -25,6 +26,8 @@ class WorkRequest(forms.Form):
     assignment = forms.IntegerField(required=False, min_value=0, max_value=LARGEST_ID)
     screen = forms.IntegerField(required=False, min_value=0, max_value=LARGEST_ID)
     replaces = forms.IntegerField(required=False, min_value=1, max_value=LARGEST_ID)
+    question = forms.IntegerField(required=False, min_value=1, max_value=LARGEST_ID)
+    terms = forms.IntegerField(required=False, min_value=1, max_value=LARGEST_ID)
     seconds = forms.FloatField(required=False, min_value=0)
     stage = forms.CharField(required=False)
 
@@ -34,7 +37,7 @@ def reply(request: HttpRequest, act: Callable[[Json], Json]) -> JsonResponse:
     try:
         return JsonResponse(act(_parse(request)))
     except UserError as error:
-        return JsonResponse({"error": str(error)}, status=409 if isinstance(error, answers.Refused) else 400)
+        return JsonResponse({"error": str(error)}, status=409 if isinstance(error, Refused) else 400)
 
 
 def _parse(request: HttpRequest) -> Json:
@@ -55,6 +58,11 @@ def _act(member: Member, action: str, asked: Json) -> Json:
     match action:
         case "last":
             return work.last_answer(member)
+        case "accept":
+            consent.accept(member, asked["terms"] or 0)
+        case "answer" if asked["question"]:
+            stages = work.offered_stages(member, asked["stage"])
+            return work.answer_question(member, stages, asked["question"], asked["answer"])
         case "answer" if asked["replaces"]:
             answers.correct(member, asked["replaces"], asked["answer"])
         case "answer":

@@ -2,16 +2,26 @@ import pytest
 
 from tasks.urls import study_pages
 
-PAGES = ["upload/", "people/", "people/3/", "stages/{key}/tasks/", "stages/{key}/tasks/?finished=1&page=x"]
+PAGES = [
+    "upload/",
+    "people/",
+    "people/3/",
+    "tests/",
+    "tests/{key}/new/",
+    "stages/{key}/tasks/",
+    "stages/{key}/tasks/?finished=1&page=x",
+]
 BUTTONS = [
     "steer/close",
-    "stages/{key}/answers-wanted",
+    "stages/{key}/steer",
     "stages/{key}/tasks/finish",
     "stages/{key}/tasks/1/finish",
     "upload/none/cancel",
     "people/invitations/manager",
     "people/exclusions/1/undo",
     "people/3/role",
+    "tests/{key}/rules",
+    "people/3/tests/{key}/waive",
     "jobs/1/retry",
     "jobs/1/dismiss",
 ]

@@ -19,7 +19,7 @@ def test_pause_resume_close_and_reopen(site):
 
 def test_changing_the_answers_wanted(site):
     site.launch()
-    path = f"stages/{site.stage.key}/answers-wanted"
+    path = f"stages/{site.stage.key}/steer"
     site.post(path, answers=5)
     for wrong in ("0", "many", "", "1001"):
         assert "notice error" in site.post(path, answers=wrong).text

@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from annotation.bestworst.models import Judgment
 from tasks import jobs, simulation, studies
-from tasks.errors import UserError
+from tasks.errors import Refused, UserError
 from tasks.models import Answer, Assignment, Exclusion, Task
 from tasks.queue import answers, claims, cursors, exclusions, sizing
 from tests.helpers import answer_task, best_worst_study, claim, lapse, member, team
@@ -27,7 +27,7 @@ def test_a_repeated_answer_is_stored_once_and_a_different_one_is_refused_aloud()
     who = member(one_task())
     held = claim(who)
     assert answers.submit(who, held.id, 0, PICK) == answers.submit(who, held.id, 0, PICK)
-    with pytest.raises(answers.Refused, match="differently"):
+    with pytest.raises(Refused, match="differently"):
         answers.submit(who, held.id, 0, OTHER)
     assert Judgment.objects.count() == who.screens_answered == 1
 
@@ -52,7 +52,7 @@ def test_an_invalid_answer_changes_nothing(given):
 
 def test_nobody_answers_for_another():
     first, second = team(one_task(), 2)
-    with pytest.raises(answers.Refused):
+    with pytest.raises(Refused):
         answers.submit(second, claim(first).id, 0, PICK)
 
 
@@ -87,7 +87,7 @@ def test_a_correction_keeps_what_it_replaces_and_only_the_latest_answer_can_be_c
     assert (scores(study)[shown[0]], scores(study)[shown[2]]) == (-1, 1)
     assert (Judgment.objects.count(), Answer.objects.counted().count()) == (2, 1)
     answer_task(who)
-    with pytest.raises(answers.Refused, match="latest"):
+    with pytest.raises(Refused, match="latest"):
         answers.correct(who, corrected.id, PICK)
 
 

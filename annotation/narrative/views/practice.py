@@ -6,8 +6,8 @@ from django.views.decorators.http import require_safe
 
 from annotation.narrative.kinds.align import practice
 from tasks.access import study_view
+from tasks.drawing import drawing
 from tasks.models import Member, Role
-from tasks.work import drawing
 
 
 @require_safe

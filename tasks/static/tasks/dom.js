@@ -16,6 +16,13 @@ export function userText(tag, text, attributes = {}) {
   return node;
 }
 
+/** The server renders this from Markdown with raw HTML off. It is the only markup that a page accepts. */
+export function setMarkdown(node, html) {
+  node.innerHTML = html;
+  // Following a link must not take the task away.
+  for (const link of node.querySelectorAll("a")) Object.assign(link, { target: "_blank", rel: "noreferrer" });
+}
+
 /** Leaves equal text alone, because screen readers repeat a live region that is rewritten. */
 export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;

@@ -1,5 +1,5 @@
 // The instructions panel. It opens by itself for instructions that are new to this person.
-import { byId } from "../dom.js";
+import { byId, setMarkdown } from "../dom.js";
 import { fingerprint } from "./memory.js";
 
 export class Instructions {
@@ -19,10 +19,7 @@ export class Instructions {
   show(html) {
     if (html === this.#html) return;
     this.#html = html;
-    // The server renders this from Markdown with raw HTML off. It is the only markup that the page accepts.
-    byId("instructions-text").innerHTML = html;
-    // Following a link must not take the task away.
-    for (const link of this.panel.querySelectorAll("a")) Object.assign(link, { target: "_blank", rel: "noreferrer" });
+    setMarkdown(byId("instructions-text"), html);
     this.button.hidden = !html;
     this.#openedItself = Boolean(html) && !this.memory.get(this.#readName);
     this.#setOpen(this.#openedItself);

@@ -44,10 +44,11 @@ export class Session {
 
   submit() {
     if (this.#busy || !this.#open) return;
+    if (this.#state.feedback) return this.#act(() => this.#advance("next"));
     const { screen, replaces, draftId, kind } = this.#open;
     const answer = kind.read();
     if (answer === null) return view.showHint(kind.hint(), { urgent: true });
-    const body = { assignment: screen.assignment, screen: screen.screen, answer, seconds: this.#stopwatch.seconds, replaces, stage: this.#stage };
+    const body = { assignment: screen.assignment, question: screen.question, screen: screen.screen, answer, seconds: this.#stopwatch.seconds, replaces, stage: this.#stage };
     this.events.dispatchEvent(new Event("submit"));
     this.#act(() => this.#deliver({ body, draftId }));
   }
@@ -57,6 +58,10 @@ export class Session {
     this.#act(async () => {
       if (await this.#advance("skip", { assignment: this.#open.screen.assignment })) view.showSaveStatus("Skipped");
     });
+  }
+
+  accept() {
+    this.#act(() => this.#advance("accept", { terms: this.#state.terms.id }));
   }
 
   unskip() {
@@ -92,7 +97,7 @@ export class Session {
 
   /** Offers a key to the task kind, and returns whether it was used. */
   key(event) {
-    return !this.#busy && Boolean(this.#open?.kind.key(event));
+    return !this.#busy && !this.#state?.feedback && Boolean(this.#open?.kind.key(event));
   }
 
   /** Runs one action at a time. Whatever is asked meanwhile is dropped, so nothing is sent twice. */
@@ -158,7 +163,8 @@ export class Session {
     if (outcome === "ok") {
       this.memory.dropDraft(draftId);
       this.instructions.answered();
-      if (!this.preview) view.showSaveStatus("Saved", "success");
+      if (!this.preview && !body.question) view.showSaveStatus("Saved", "success");
+      else view.showSaveStatus("");
       return this.#show(data);
     }
     view.showSaveStatus("Not saved", "error");
@@ -194,10 +200,10 @@ export class Session {
     const draftId = fingerprint([screen.stage.key, screen.screen, screen.shown, last?.replaces]);
     const draft = this.memory.draft(draftId);
     const kind = await mountKind(byId("task"), screen, {
-      value: draft ? draft.value : last?.answer,
+      value: this.#state.feedback?.answer ?? (draft ? draft.value : last?.answer),
       submit: () => this.submit(),
       changed: (value) => {
-        if (this.#open?.draftId !== draftId) return;
+        if (this.#open?.draftId !== draftId || this.#state.feedback) return;
         this.memory.keepDraft(draftId, value, this.#stopwatch.seconds);
         // "Saved" spoke of the answer before, and must not be read as speaking of this one.
         view.showSaveStatus("");

@@ -1,5 +1,5 @@
 // Everything that the annotator's page shows around the task itself.
-import { byId, element, setText } from "../dom.js";
+import { byId, element, setMarkdown, setText } from "../dom.js";
 
 const count = (number) => number.toLocaleString("en");
 
@@ -28,16 +28,42 @@ function showRest({ title, message, skipped, status }) {
   byId("check").hidden = status === "closed";
 }
 
+function showTerms(terms) {
+  byId("terms").hidden = !terms;
+  if (!terms) return;
+  setMarkdown(byId("consent"), terms.consent ?? "");
+  setText(byId("warning"), terms.warning ?? "");
+  byId("warning-box").hidden = !terms.warning;
+}
+
+function showFeedback(feedback) {
+  byId("feedback").hidden = !feedback;
+  byId("task").classList.toggle("answered", Boolean(feedback));
+  setText(byId("submit-label"), feedback ? "Continue" : "Submit");
+  if (!feedback) return;
+  byId("feedback").className = `notice ${feedback.right ? "success" : "warning"}`;
+  setText(byId("feedback-title"), feedback.right ? "Right." : "Not quite.");
+  setText(byId("explanation"), feedback.explanation);
+  showText("verdict", feedback.verdict);
+}
+
+function position(screen) {
+  if (screen?.question) return `Test question ${screen.screen + 1} of ${screen.screens}`;
+  return screen?.screens > 1 ? `Part ${screen.screen + 1} of ${screen.screens}` : "";
+}
+
 /** `screen` is the state's own, or the earlier one while `correcting`. */
 export function showState(state, { screen, stage, correcting }) {
   showProgress(state);
   showStages(correcting ? [] : state.stages, stage);
   showText("notice", correcting ? "You are correcting your last answer. Submit to replace it." : (state.notice ?? ""));
-  showText("screen-position", screen?.screens > 1 ? `Part ${screen.screen + 1} of ${screen.screens}` : "");
+  showText("screen-position", position(screen));
+  showTerms(state.terms);
+  showFeedback(state.feedback);
   if (!screen) showRest(state);
-  byId("rest").hidden = Boolean(screen);
+  byId("rest").hidden = Boolean(screen || state.terms);
   byId("task").hidden = byId("submit").hidden = !screen;
-  byId("skip").hidden = !screen || correcting;
+  byId("skip").hidden = !screen || correcting || Boolean(screen.question);
   byId("cancel").hidden = !correcting;
   byId("correct").hidden = correcting;
   byId("correct").disabled = !state.can_correct;
@@ -46,12 +72,12 @@ export function showState(state, { screen, stage, correcting }) {
 export function setBusy(busy) {
   byId("work").setAttribute("aria-busy", busy);
   byId("task").inert = byId("stage-chooser").inert = busy;
-  for (const id of ["submit", "skip", "correct", "cancel", "unskip", "check"]) byId(id).setAttribute("aria-disabled", busy);
+  for (const id of ["submit", "skip", "correct", "cancel", "unskip", "check", "accept"]) byId(id).setAttribute("aria-disabled", busy);
 }
 
 /** Gives the keyboard to the task, unless its kind has already put it in a field. */
 export function focusWork() {
-  const area = byId("task").hidden ? byId("rest") : byId("task");
+  const area = ["task", "terms", "rest"].map(byId).find((each) => !each.hidden) ?? byId("task");
   if (!area.contains(document.activeElement)) (area.querySelector("[autofocus]") ?? area).focus({ preventScroll: true });
 }
 

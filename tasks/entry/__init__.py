@@ -1,0 +1,1 @@
+"""What comes before the work: consent, and a stage's qualification test."""

@@ -1,0 +1,139 @@
+"""The manager's pages for consent and tests."""
+
+from typing import Any
+
+from django.db.models import Count, Q
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_POST
+
+from tasks.access import study_view
+from tasks.drawing import drawing
+from tasks.entry import attempts, consent, questions
+from tasks.errors import UserError
+from tasks.forms.entry import KeyForm, RulesForm, TermsForm
+from tasks.forms.values import valid
+from tasks.models import Member, Question, Role, Stage
+from tasks.seams import Example, Json
+from tasks.views.actions import attempt
+
+
+@study_view(Role.MANAGER)
+@require_http_methods(["GET", "HEAD", "POST"])
+def page(request: HttpRequest, member: Member) -> HttpResponse:
+    study, terms = member.study, member.study.terms
+    form = TermsForm(request.POST or None, initial=vars(terms) if terms else None)
+    if form.is_valid():
+        consent.set_terms(study, **form.cleaned_data)
+        attempt(
+            request, lambda: "Saved. People accept this before their next task." if study.terms else "Saved."
+        )
+        return redirect("entry", study.name)
+    context = {
+        "member": member,
+        "form": form,
+        "accepted": terms.acceptances.count() if terms else 0,
+        "tests": [_test(stage) for stage in study.stages.exclude(mode=Stage.Mode.SKIPPED)],
+    }
+    return render(request, "tasks/entry.html", context)
+
+
+def _test(stage: Stage) -> dict[str, Any]:
+    asked = questions.current(stage).annotate(
+        answers=Count("responses__right"), right=Count("responses", filter=Q(responses__right=True))
+    )
+    return {
+        "stage": stage,
+        "questions": [
+            (each, " · ".join(line for value in each.source.values() for line in str(value).splitlines()))
+            for each in asked.order_by("position")
+        ],
+        "needed": questions.needed(stage, len(asked)),
+        "stock": len(stage.task_kind.stock_examples(stage)),
+        "rules": RulesForm(initial=vars(stage), auto_id=f"{stage.key}-%s"),
+        "tally": attempts.tally(stage),
+    }
+
+
+def _to_list(stage: Stage) -> HttpResponse:
+    return redirect(f"{reverse('entry', args=[stage.study.name])}#test-{stage.key}")
+
+
+@study_view(Role.MANAGER)
+@require_POST
+def rules(request: HttpRequest, member: Member, key: str) -> HttpResponse:
+    stage = get_object_or_404(member.study.stages, key=key)
+
+    def save() -> str:
+        questions.set_rules(stage, tested="off" not in request.POST, **valid(RulesForm(request.POST)))
+        return f"“{stage.title}” {'requires its test' if stage.tested else 'has no test now'}."
+
+    attempt(request, save)
+    return redirect("entry", member.study.name)
+
+
+@study_view(Role.MANAGER)
+@require_http_methods(["GET", "HEAD", "POST"])
+def question(request: HttpRequest, member: Member, key: str, question_id: int | None = None) -> HttpResponse:
+    """The example is written first and then drawn, and the manager gives the key by answering it."""
+    stage = get_object_or_404(member.study.stages, key=key)
+    stored = get_object_or_404(stage.questions, id=question_id) if question_id else None
+    if stored and "remove" in request.POST:
+        attempt(request, lambda: _remove(stored))
+        return redirect("entry", member.study.name)
+    posted = request.method == "POST"
+    form = stage.task_kind.example_form(request.POST if posted else stored.source if stored else None)
+    source = form.cleaned_data if form.is_valid() else None
+    given, problem = KeyForm(request.POST), ""
+    given.is_valid()
+    answer = given.cleaned_data.get("key") if posted else stored.key if stored else None
+    if posted and source != given.cleaned_data.get("drawn"):
+        # Its rows or words may have moved, so the earlier key cannot be trusted.
+        answer = None
+        problem = "The example has changed. Give its right answer again." if "save" in request.POST else ""
+    elif source and "save" in request.POST:
+        if not (problem := _save(stage, source, given, stored)):
+            return _to_list(stage)
+    explanation = request.POST.get("explanation", stored.explanation if stored else "")
+    context = {
+        "member": member,
+        "stage": stage,
+        "stored": stored,
+        "form": form,
+        "problem": problem,
+        "key_form": KeyForm(initial={"explanation": explanation, "key": answer, "drawn": source}),
+        "screen": drawing(stage, stage.task_kind.example(stage, source)) if source else None,
+    }
+    return render(request, "tasks/question.html", context)
+
+
+def _remove(stored: Question) -> str:
+    questions.remove(stored)
+    return "The question is removed."
+
+
+def _save(stage: Stage, source: Json, given: KeyForm, stored: Question | None) -> str:
+    """What stood in the way, if anything."""
+    try:
+        values = valid(given)
+        key = values["key"] if isinstance(values["key"], dict) else {}
+        questions.save(stage, Example(source, key, values["explanation"]), stored)
+    except UserError as error:
+        return str(error)
+    return ""
+
+
+@study_view(Role.MANAGER)
+@require_POST
+def decide(request: HttpRequest, member: Member, number: int, key: str, action: str) -> HttpResponse:
+    other = get_object_or_404(member.study.members, number=number)
+    stage = get_object_or_404(member.study.stages, key=key)
+    match action:
+        case "another-try":
+            attempts.allow_another_try(other, stage)
+        case "waive":
+            attempts.waive(other, stage, by=member)
+        case _:
+            raise Http404
+    return redirect("person", member.study.name, number)
