@@ -39,7 +39,7 @@ def insert(model: type[models.Model], columns: Mapping[str, Sequence[Any]], **sa
     count = len(next(iter(columns.values())))
     rows = zip(*columns.values(), *(repeat(value, count) for value in constants.values()), strict=True)
     with transaction.atomic(savepoint=False), connection.cursor() as cursor:
-        cursor.executemany(statement, rows)
+        cursor.executemany(statement, list(rows))
         if not meta.auto_field:
             return []
         # SQLite has one writer at a time, so the ids are the last ones.

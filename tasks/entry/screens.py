@@ -18,10 +18,9 @@ def next_question(attempt: Attempt) -> Json:
     responses = list(attempt.responses.all())
     response = next(each for each in responses if each.right is None)
     place = responses.index(response)
-    if place:
-        said = "Right. " if responses[place - 1].right else ""
-    else:
-        said = "A short test comes first. "
+    said = "" if place else "A short test comes first. "
+    if place and responses[place - 1].right:
+        said = "Right. "
     used, tries = attempts.tries_used(attempt.member, attempt.stage), attempt.stage.tries
     rule = f"You need {attempt.needed} of {len(responses)} right"
     which = f", and this is try {used + 1} of {tries}" if 1 < tries > used else ""

@@ -93,7 +93,8 @@ def question(request: HttpRequest, member: Member, key: str, question_id: int | 
         answer = None
         problem = "The example has changed. Give its right answer again." if "save" in request.POST else ""
     elif source and "save" in request.POST:
-        if not (problem := _save(stage, source, given, stored)):
+        problem = _save(stage, source, given, stored)
+        if not problem:
             return _to_list(stage)
     explanation = request.POST.get("explanation", stored.explanation if stored else "")
     context = {
