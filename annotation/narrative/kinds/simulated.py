@@ -31,7 +31,10 @@ def abstract(sentences: Sequence[str], rng: Random) -> str:
 
 
 def comparison(first: str, second: str, rng: Random) -> Json:
-    if (likeness(first, second) > 0.4) == (rng.random() < SLIP):
+    """Two writers can tell one event in quite different words, so only some unlike pairs are taken to differ."""
+    # Drawn from the pair and not the person, so that everyone sees the same in it, in either order.
+    differ = likeness(first, second) < 0.15 and Random(ascii(sorted([first, second]))).random() < 0.3
+    if differ != (rng.random() < SLIP / 2):
         return {"same_event": False, "extra": None}
     one, other = stems(first), stems(second)
     has_more = [len(own) + rng.random() > 3.5 for own in (one - other, other - one)]

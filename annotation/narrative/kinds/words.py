@@ -8,11 +8,16 @@ from annotation.narrative.corpus import Span
 
 # Chinese and Japanese put no spaces between words, so each of their characters stands alone.
 _UNSPACED = "\u3041-\u3096\u30a1-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
-_SELECTABLE = re.compile(rf"[{_UNSPACED}][\u3099\u309a\ufe00-\ufe0f]?|[^\s{_UNSPACED}]+")
+_SPACED = rf"[^\s{_UNSPACED}]"
+# A dash or an ellipsis ends a word even with no space after it, since a phrase often ends there.
+_WORD_END = rf"(?!{_SPACED})|(?:(?<=[—…])|(?<=\.\.|--))(?=\w)"
+_SELECTABLE = re.compile(rf"[{_UNSPACED}][\u3099\u309a\ufe00-\ufe0f]?|{_SPACED}+?(?:{_WORD_END})")
 _TERM = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
 _MARKED = re.compile(r"\[\[(.+?)\]\]", re.DOTALL)
 _COMMON = re.compile(
     "an?|the|and|but|or|so|of|to|in|on|at|for|with|from|by|about|as|when|that|this|i[st]?|me|my|we|our|was|were|had"
+    # Any abstract may begin "Did I tell you about the time".
+    "|did|tell|you|time"
 )
 STEM_LETTERS = 4
 

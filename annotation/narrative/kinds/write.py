@@ -17,11 +17,16 @@ from tasks.seams import Example, Json
 MOST_CHARACTERS = 600
 # Low, since two good abstracts of one story share few words. It catches one that is about something else.
 PASSING_LIKENESS = 0.25
+COPIED_LIKENESS = 0.9
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 class StoryForm(forms.Form):
-    text = text_field("Story", "An answer passes if it shares enough words with the key.", rows=6)
+    text = text_field(
+        "Story",
+        "An answer passes if it shares enough words with the key, and is no copy of the story.",
+        rows=6,
+    )
 
 
 class WriteAbstract(NarrativeKind):
@@ -51,6 +56,12 @@ class WriteAbstract(NarrativeKind):
         return {"text": text}
 
     def grade(self, shown: Json, value: Json, key: Json) -> bool:
+        def copies_the_story(text: str) -> bool:
+            return likeness(text, shown["text"]) >= COPIED_LIKENESS
+
+        # A story can be so short that its key is nearly a copy too.
+        if copies_the_story(value["text"]) and not copies_the_story(key["text"]):
+            return False
         return likeness(value["text"], key["text"]) >= PASSING_LIKENESS
 
     def store(self, answer: Answer, value: Json) -> None:
