@@ -19,6 +19,7 @@ function mountTestQuestion(root, shown, page) {
   const context = [headingRow("Find the phrase that aligns", shown.practice_url), panel("Summary", "", highlighted(shown.summary))];
   const options = shown.options.map((label, value) => ({ label, value }));
   const question = "Which phrase from the excerpt aligns with the highlighted phrase?";
+  root.classList.add("phrase-question");
   return mountQuestion(root, { context, question, options, field: "choice" }, page);
 }
 
@@ -147,9 +148,13 @@ function mountAlignment(root, shown, { value, changed, submit }) {
     hint,
     key(event) {
       if (submitsOnEnter(event, root, submit)) return true;
-      const button = buttons[keyName(event)];
+      // With a phrase on each side there is nothing to submit yet, so Enter links them.
+      const linksByEnter = event.key === "Enter" && isWhole(selection()) && !event.target.matches("button, a");
+      const button = buttons[linksByEnter ? "L" : keyName(event)];
       if (button && !event.repeat) button.click();
-      const side = SIDES.find((name) => event.target === passages[name].node);
+      // Closing the instructions leaves the focus around the task, where the arrows would do nothing.
+      if (/^Arrow(Left|Right)$/.test(event.key) && event.target.contains(root)) passages.abstract.node.focus();
+      const side = SIDES.find((name) => document.activeElement === passages[name].node);
       return Boolean(button || selectors[side]?.key(event));
     },
   };

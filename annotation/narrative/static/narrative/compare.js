@@ -4,12 +4,12 @@ import { Choices } from "./choices.js";
 import { heading, panel } from "./parts.js";
 
 const SAME_EVENT = [
-  { value: true, label: "Yes, the same event", key: "Y" },
-  { value: false, label: "No, different events", key: "N" },
+  { value: true, label: "Yes, the same", key: "Y" },
+  { value: false, label: "No, different", key: "N" },
 ];
 const EXTRA = [
-  { value: "first", label: "Only the first" },
-  { value: "second", label: "Only the second" },
+  { value: "first", label: "The first" },
+  { value: "second", label: "The second" },
   { value: "both", label: "Both" },
   { value: "neither", label: "Neither" },
 ];

@@ -19,6 +19,9 @@ export function mount(root, shown, page) {
     arrow(),
     panel("To the summary", "", highlighted(shown.summary)),
   );
-  const context = [heading(shown.title), guide(shown), pair];
-  return mountQuestion(root, { context, question: shown.question, options: shown.choices, field: "answer" }, page);
+  const context = [heading(shown.title), pair];
+  const task = mountQuestion(root, { context, question: shown.question, options: shown.choices, field: "answer" }, page);
+  // It is the same on every screen, so it must not push the phrases off a phone.
+  root.append(guide(shown));
+  return task;
 }

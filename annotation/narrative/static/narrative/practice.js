@@ -21,5 +21,5 @@ byId("reveal").addEventListener("click", () => {
 
 const kind = await mountKind(byId("practice"), screen);
 document.addEventListener("keydown", (event) => {
-  if (!event.ctrlKey && !event.metaKey && !event.altKey && event.key !== "Enter" && kind.key(event)) event.preventDefault();
+  if (!event.ctrlKey && !event.metaKey && !event.altKey && kind.key(event)) event.preventDefault();
 });

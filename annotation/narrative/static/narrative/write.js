@@ -12,7 +12,7 @@ function countSentences(text) {
 
 export function mount(root, shown, { value, changed }) {
   const id = newId();
-  const box = element("textarea", { id, dir: "auto", rows: 3, "aria-describedby": `${id}-note` });
+  const box = element("textarea", { id, dir: "auto", rows: 3, placeholder: "The time I…", "aria-describedby": `${id}-note` });
   box.value = value?.text ?? "";
   // On a phone the keyboard would cover the story before it has been read.
   box.autofocus = matchMedia("(pointer: fine)").matches;
