@@ -63,6 +63,8 @@ class CompareAbstracts(NarrativeKind):
 
 
 def _swapped(assignment: Assignment) -> bool:
+    if assignment.member is None:  # A loaded answer, which was never on a screen.
+        return False
     task = assignment.task
     return Random(f"{task.stage.study.seed}/compare/{task.number}/{assignment.member.number}").random() < 0.5
 
