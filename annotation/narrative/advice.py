@@ -26,6 +26,8 @@ def cautions(study: Study) -> list[str]:
         remedy = "Invite more people, or ask for fewer answers"
         if any(each.people > each.stage.answers_wanted and each.stage.key != "write" for each in short):
             remedy = "Invite more people, ask for fewer answers, or loosen the rules on who may take a task"
+        if Writer.objects.filter(pipeline=study.id).count() > size and short[0].stage.key == "write":
+            remedy += ". Each named writer must be a different person"
         said.append(
             f"It takes {plural(needed, 'person', 'people')} to finish {_titles(short)}, "
             f"and the team has {size}. {remedy}."
@@ -94,7 +96,9 @@ def _empty_seats(study: Study) -> str:
     empty = Writer.objects.filter(pipeline=study.id).exclude(member__in=team(study))
     if not (numbers := [str(writer.number) for writer in empty]):
         return ""
-    return f"Nobody is writing as writer {', '.join(numbers)}. Name the writers under Pipeline."
+    *others, last = numbers
+    places = f"places of writers {', '.join(others)} and {last}" if others else f"place of writer {last}"
+    return f"Nobody fills the {places}. Name the writers under Pipeline."
 
 
 def _titles(short: list[Estimate]) -> str:

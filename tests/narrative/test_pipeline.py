@@ -87,7 +87,7 @@ def test_a_writer_gets_only_their_slices_and_a_successor_gets_the_rest():
     study = narrative_study(4, writers=3)
     first, second = team(study, 2)
     assert claim(first, "write") is Idle.NO_WORK
-    assert "writer 1, 2, 3" in study.study_type.waits_for(study)["write"]
+    assert "writers 1, 2 and 3" in study.study_type.waits_for(study)["write"]
     configure(study, writer_2=first.name)
     do_task(first, ["write"])
     configure(study, writer_2=second.name)
@@ -113,6 +113,14 @@ def test_a_team_of_three_is_warned_and_finishes_with_loosened_rules():
     finish(study, team=people)
     assert all_done(study)
     assert not any(study.study_type.waits_for(study).values())
+
+
+def test_loosened_rules_do_not_make_up_for_missing_writers():
+    study = narrative_study(7, launch=False, writers=4, **LOOSE)
+    team(study, 2)
+    caution = study.study_type.cautions(study)[0]
+    assert caution.startswith("It takes 4 people to finish “Write abstracts”, and the team has 3. ")
+    assert "named writer" in caution
 
 
 @pytest.mark.parametrize(("size", "wanted"), [(3, 1), (5, 3)])
