@@ -5,4 +5,5 @@ urlpatterns = [
     path("", include("annotation.bestworst.urls")),
     path("", include("annotation.narrative.urls")),
     path("", include("exports.urls")),
+    path("", include("ranking.urls")),
 ]

@@ -1,0 +1,1 @@
+"""Finding concepts and candidate statements in English documents. It imports no Django."""

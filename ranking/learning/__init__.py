@@ -1,0 +1,1 @@
+"""Training, evaluating and saving rankers. It imports no Django."""

@@ -1,0 +1,57 @@
+from django.db import models
+from django.db.models import F, Q
+
+from annotation.bestworst.models import Candidate
+from tasks.models import Study
+
+
+class Document(models.Model):
+    study = models.ForeignKey(Study, models.CASCADE, related_name="documents", db_index=False)
+    name = models.TextField()
+    text = models.TextField()
+    digest = models.BigIntegerField(help_text="Of its name and text, so that loading it again adds nothing.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "digest"], name="document_once")]
+
+
+class Concept(models.Model):
+    study = models.ForeignKey(Study, models.CASCADE, related_name="concepts")
+    name = models.TextField()
+    mentions = models.PositiveIntegerField(default=0)
+    kept = models.BooleanField(default=True, help_text="The manager can drop a concept, and its statements.")
+
+
+class Statement(models.Model):
+    """An extracted candidate. Those that are sampled for judging are copied into the study's candidates."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="statements")
+    set_name = models.TextField()
+    # In the order of the text, which gives an edge of the map its direction.
+    concept1 = models.ForeignKey(Concept, models.CASCADE, related_name="statements_from")
+    concept2 = models.ForeignKey(Concept, models.CASCADE, related_name="statements_to")
+    text = models.TextField()
+    probability = models.FloatField()
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+    sentence_start = models.PositiveIntegerField()
+    sentence_end = models.PositiveIntegerField()
+    candidate = models.ForeignKey(Candidate, models.SET_NULL, null=True, related_name="statements")
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(sentence_start__lte=F("start"), start__lt=F("end"), end__lte=F("sentence_end")),
+                name="statement_within_sentence",
+            )
+        ]
+
+
+class TrainedRanker(models.Model):
+    """The study's newest one labels the edges that have no gold scores."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="rankers")
+    model = models.CharField(max_length=20)
+    saved = models.BinaryField(help_text="The bytes of the file that `train --out` writes.")
+    report = models.JSONField()
+    trained_at = models.DateTimeField(auto_now_add=True)
