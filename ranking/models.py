@@ -54,4 +54,20 @@ class TrainedRanker(models.Model):
     model = models.CharField(max_length=20)
     saved = models.BinaryField(help_text="The bytes of the file that `train --out` writes.")
     report = models.JSONField()
+    # The gold that it learned from, as it was then.
+    judgments = models.PositiveIntegerField(default=0)
+    simulated = models.PositiveIntegerField(default=0, help_text="How many of the judgments.")
+    reliability = models.FloatField(null=True, help_text="The annotators' split-half Spearman.")
+    gold_digest = models.BigIntegerField(default=0, help_text="Tells whether the scores have changed since.")
     trained_at = models.DateTimeField(auto_now_add=True)
+
+
+class RankerScore(models.Model):
+    """What a ranker predicts for one statement of the concept map."""
+
+    ranker = models.ForeignKey(TrainedRanker, models.CASCADE, related_name="scores", db_index=False)
+    digest = models.BigIntegerField(help_text="Of the statement's set and text.")
+    score = models.FloatField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["ranker", "digest"], name="ranker_score_once")]

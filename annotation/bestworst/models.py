@@ -50,6 +50,12 @@ class Candidate(models.Model):
     given_score = models.FloatField(null=True, help_text="A score that came in the file, not one of ours.")
     extra = models.JSONField(default=dict, help_text="The file's other columns, carried through to exports.")
 
+    class Meta:
+        # Every page of a study asks whether it has concepts, to show the map's tab.
+        indexes = [
+            models.Index(fields=["set"], condition=Q(concept1__gt=""), name="candidates_with_concepts")
+        ]
+
 
 class Round(models.Model):
     """Tuples that were designed together. They follow from the seed, so an interrupted round can be completed."""

@@ -1,0 +1,96 @@
+"""What the page and the GraphML file say about a map."""
+
+import re
+from io import BytesIO
+from typing import Any
+
+from django.db.models import F
+from django.db.models.functions import Substr
+
+from ranking.maps.links import ConceptMap, Link
+from ranking.maps.statements import Wording, pair_of
+from ranking.models import Statement
+
+MOST_STATEMENTS_LISTED = 200
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def bases(concept_map: ConceptMap) -> dict[str, dict[str, str]]:
+    """The name and meaning of each kind of score."""
+    gold, judges = "Gold", "annotators"
+    if concept_map.simulated == concept_map.judgments > 0:
+        gold, judges = "Simulated gold", "simulated annotators"
+    elif concept_map.simulated:
+        gold, judges = "Partly simulated gold", "annotators, some of them simulated"
+    learned = " It learned from simulated answers." if concept_map.ranker_simulated else ""
+    return {
+        "gold": {"name": gold, "meaning": f"Best-Worst scores from {judges}."},
+        "file": {"name": "File score", "meaning": "Scores that came in a loaded file."},
+        "ranker": {"name": "Ranker", "meaning": f"Predicted by the study's newest ranker.{learned}"},
+        "heuristic": {"name": "Heuristic", "meaning": "A guess from well-formedness and length alone."},
+    }
+
+
+def edges(concept_map: ConceptMap) -> list[dict[str, Any]]:
+    """One for each pair, those with the most statements first."""
+    links = sorted(concept_map.links.values(), key=lambda link: (-link.size, link.best.text))
+    return [_edge(link) for link in links]
+
+
+def _edge(link: Link) -> dict[str, Any]:
+    return {
+        "source": link.best.source,
+        "target": link.best.target,
+        "label": link.best.label,
+        "statement": link.best.text,
+        "basis": link.basis,
+        "score": link.score,
+        "statements": link.size,
+    }
+
+
+def pair_rankings(concept_map: ConceptMap, first: str, second: str) -> list[dict[str, Any]]:
+    """The ranked statements about two concepts, each with the first place where it was found."""
+    link = concept_map.links.get(pair_of(first, second))
+    return [
+        {
+            "basis": ranking.basis,
+            "set": ranking.set,
+            "total": len(ranking.scored),
+            "statements": _with_sources(ranking.scored[:MOST_STATEMENTS_LISTED]),
+        }
+        for ranking in (link.rankings if link else [])
+    ]
+
+
+def _with_sources(scored: list[tuple[float, Wording]]) -> list[dict[str, Any]]:
+    def between(start: str, end: str) -> Substr:
+        return Substr("document__text", F(start) + 1, F(end) - F(start))
+
+    found = Statement.objects.filter(id__in=[id for _, each in scored for id in each.statement_ids[:1]])
+    parts = between("sentence_start", "start"), between("start", "end"), between("end", "sentence_end")
+    sources = {
+        id: {"document": name, "sentence": sentence}
+        for id, name, *sentence in found.values_list("id", "document__name", *parts)
+    }
+    return [
+        {"text": each.text, "score": score, "times": len(each.statement_ids)}
+        | sources.get(min(each.statement_ids, default=0), {"document": each.document, "sentence": None})
+        for score, each in scored
+    ]
+
+
+def graphml(concept_map: ConceptMap) -> bytes:
+    import networkx as nx
+
+    graph, names = nx.DiGraph(), bases(concept_map)
+    ids: dict[str, str] = {}
+    for edge in edges(concept_map):
+        ends = [ids.setdefault(edge.pop(end), f"n{len(ids)}") for end in ("source", "target")]
+        edge["basis"] = names[edge["basis"]]["name"].lower()
+        graph.add_edge(
+            *ends, **edge | {key: _NOT_IN_XML.sub(" ", edge[key]) for key in ("label", "statement")}
+        )
+    graph.add_nodes_from((id, {"label": _NOT_IN_XML.sub(" ", name)}) for name, id in ids.items())
+    nx.write_graphml(graph, file := BytesIO())
+    return file.getvalue()
