@@ -56,8 +56,21 @@ class Migration(migrations.Migration):
                 ('model', models.CharField(max_length=20)),
                 ('saved', models.BinaryField(help_text='The bytes of the file that `train --out` writes.')),
                 ('report', models.JSONField()),
+                ('judgments', models.PositiveIntegerField(default=0)),
+                ('simulated', models.PositiveIntegerField(default=0, help_text='How many of the judgments.')),
+                ('reliability', models.FloatField(help_text="The annotators' split-half Spearman.", null=True)),
+                ('gold_digest', models.BigIntegerField(default=0, help_text='Tells whether the scores have changed since.')),
                 ('trained_at', models.DateTimeField(auto_now_add=True)),
                 ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='rankers', to='tasks.study')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='RankerScore',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('digest', models.BigIntegerField(help_text="Of the statement's set and text.")),
+                ('score', models.FloatField()),
+                ('ranker', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='scores', to='ranking.trainedranker')),
             ],
         ),
         migrations.AddConstraint(
@@ -67,5 +80,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='statement',
             constraint=models.CheckConstraint(condition=models.Q(('end__lte', models.F('sentence_end')), ('sentence_start__lte', models.F('start')), ('start__lt', models.F('end'))), name='statement_within_sentence'),
+        ),
+        migrations.AddConstraint(
+            model_name='rankerscore',
+            constraint=models.UniqueConstraint(fields=('ranker', 'digest'), name='ranker_score_once'),
         ),
     ]

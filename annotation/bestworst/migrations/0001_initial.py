@@ -91,6 +91,10 @@ class Migration(migrations.Migration):
             model_name='candidateset',
             constraint=models.UniqueConstraint(fields=('study', 'digest'), name='set_once'),
         ),
+        migrations.AddIndex(
+            model_name='candidate',
+            index=models.Index(condition=models.Q(('concept1__gt', '')), fields=['set'], name='candidates_with_concepts'),
+        ),
         migrations.AddConstraint(
             model_name='round',
             constraint=models.UniqueConstraint(fields=('design', 'number'), name='round_once'),
