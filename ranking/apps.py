@@ -1,8 +1,22 @@
 from django.apps import AppConfig
 
+from tasks import registry
+
 
 class RankingConfig(AppConfig):
     name = "ranking"
 
     def ready(self) -> None:
-        pass
+        # Importing the views registers their jobs too.
+        from ranking.corpus.documents import has_documents
+        from ranking.views import documents, ranker
+
+        registry.add_tab(
+            registry.Tab("Documents", "documents", 25, study_type="best-worst", shown=has_documents)
+        )
+        for place, template, context in [
+            ("upload", "ranking/documents_offer.html", documents.upload_panel),
+            ("upload-step", "ranking/documents_step.html", documents.upload_panel),
+            ("results", "ranking/ranker_offer.html", ranker.results_panel),
+        ]:
+            registry.add_panel(registry.Panel(place, template, "best-worst", context))

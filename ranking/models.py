@@ -18,6 +18,7 @@ class Document(models.Model):
 class Concept(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="concepts")
     name = models.TextField()
+    spellings = models.TextField(blank=True, help_text='As the user listed it: "Tories | Conservatives".')
     mentions = models.PositiveIntegerField(default=0)
     kept = models.BooleanField(default=True, help_text="The manager can drop a concept, and its statements.")
 

@@ -1,3 +1,24 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from ranking.views import documents, ranker
+
+urlpatterns = [
+    path("studies/<slug:study>/upload/documents/new/", documents.upload, name="documents-upload"),
+    path("studies/<slug:study>/documents/", documents.page, name="documents"),
+    path("studies/<slug:study>/documents/<slug:action>", documents.act, name="documents-action"),
+    path(
+        "studies/<slug:study>/concepts/<int:concept_id>/drop", documents.keep, {"kept": False}, "concept-drop"
+    ),
+    path(
+        "studies/<slug:study>/concepts/<int:concept_id>/restore",
+        documents.keep,
+        {"kept": True},
+        "concept-restore",
+    ),
+    path("studies/<slug:study>/scores/ranker/", ranker.page, name="ranker"),
+    path("studies/<slug:study>/scores/ranker/train", ranker.train, name="ranker-train"),
+    path("studies/<slug:study>/scores/ranker/<int:ranker_id>/", ranker.page, name="ranker"),
+    path(
+        "studies/<slug:study>/scores/ranker/<int:ranker_id>/download", ranker.download, name="ranker-download"
+    ),
+]

@@ -4,10 +4,12 @@ from datetime import timedelta
 from typing import Any
 
 from django import template
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.safestring import SafeString, mark_safe
 
-from tasks import text
+from tasks import registry, text
 from tasks.models import Job, Member, Study
 from tasks.views.jobs import MUST_FINISH
 from tasks.views.tabs import tabs_for
@@ -44,3 +46,13 @@ def study_jobs(context: template.Context, member: Member) -> dict[str, Any]:
         .order_by("ended_at")
         .last(),
     }
+
+
+@register.simple_tag(takes_context=True)
+def panels(context: template.Context, member: Member, place: str) -> SafeString:
+    parts = [
+        render_to_string(panel.template, {"member": member} | panel.context(member.study), context["request"])
+        for panel in registry.panels
+        if (panel.place, panel.study_type) == (place, member.study.type)
+    ]
+    return mark_safe("".join(parts))

@@ -18,6 +18,8 @@ def tabs_for(member: Member) -> list[Tab]:
     tabs = [
         tab
         for tab in OWN_TABS + registry.tabs
-        if member.role in tab.roles and tab.study_type in (None, member.study.type)
+        if member.role in tab.roles
+        and tab.study_type in (None, member.study.type)
+        and tab.shown(member.study)
     ]
     return sorted(tabs, key=lambda tab: tab.position)

@@ -1,0 +1,1 @@
+"""A study's documents, from upload to the sets that people judge."""

@@ -1,0 +1,79 @@
+"""What a manager sees of an extraction, and changes in it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import Avg, Count, QuerySet
+from django.db.models.functions import Length
+
+from ranking.corpus.extracting import start_extraction
+from ranking.models import Statement
+from tasks.errors import UserError
+from tasks.models import Job, Study
+
+EXAMPLES_A_SET = 3
+
+
+@dataclass(frozen=True)
+class FoundSet:
+    name: str
+    statements: int  # with different texts
+    characters: float
+    sampled: bool
+
+
+def kept_statements(study: Study) -> QuerySet[Statement]:
+    return Statement.objects.filter(document__study=study, concept1__kept=True, concept2__kept=True)
+
+
+def sampled_names(study: Study) -> set[str]:
+    sampled = Statement.objects.filter(document__study=study, candidate__isnull=False)
+    return set(sampled.values_list("set_name", flat=True).distinct())
+
+
+def found_sets(study: Study) -> list[FoundSet]:
+    """The sets between kept concepts that have something to compare, largest first."""
+    sampled = sampled_names(study)
+    rows = (
+        kept_statements(study)
+        .values_list("set_name")
+        .annotate(n=Count("text", distinct=True), characters=Avg(Length("text")))
+        .filter(n__gt=1)
+    )
+    sets = [FoundSet(name, n, characters, name in sampled) for name, n, characters in rows]
+    return sorted(sets, key=lambda each: (-each.statements, each.name))
+
+
+def examples(study: Study, names: Sequence[str]) -> dict[str, list[str]]:
+    """The statements of each set that are most likely to be well-formed."""
+    texts: dict[str, list[str]] = {name: [] for name in names}
+    statements = kept_statements(study).filter(set_name__in=names).order_by("-probability", "id")
+    for name, text in statements.values_list("set_name", "text"):
+        if len(texts[name]) < EXAMPLES_A_SET and text not in texts[name]:
+            texts[name].append(text)
+    return texts
+
+
+def concept_names(study: Study) -> list[str]:
+    """Dropped ones too, so that they can still be restored after extracting with this list."""
+    return list(study.concepts.order_by("id").values_list("name", flat=True))
+
+
+@transaction.atomic
+def keep_concept(study: Study, concept_id: int, kept: bool) -> None:
+    """A dropped concept leaves the map and later samples. Candidates that were sampled stay."""
+    if not study.concepts.filter(id=concept_id).update(kept=kept):
+        raise UserError("That concept is gone, because the documents were extracted again.")
+
+
+@transaction.atomic
+def add_concepts(study: Study, names: Sequence[str]) -> Job | None:
+    """Restore those that were dropped. If any is new, extract again with it."""
+    study.lock()
+    known = {each.name.casefold(): each.id for each in study.concepts.all()}
+    study.concepts.filter(id__in=[known[key] for key in map(str.casefold, names) if key in known]).update(
+        kept=True
+    )
+    new = [name for name in names if name.casefold() not in known]
+    return start_extraction(study, [*concept_names(study), *new]) if new else None

@@ -1,0 +1,95 @@
+"""Training a ranker on a study's gold scores."""
+
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from django.conf import settings
+from django.db import transaction
+
+from ranking.models import TrainedRanker
+from tasks import jobs
+from tasks.bulk import digest
+from tasks.errors import UserError
+from tasks.models import Job, Study
+from tasks.seams import Progress
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from annotation.bestworst.results import Results
+
+
+def offered_models() -> list[str]:
+    from ranking.learning.choices import MODELS
+
+    has_extra = all(find_spec(name) for name in ("torch", "transformers"))
+    return [name for name in MODELS if name != "encoder" or has_extra]
+
+
+def newest_ranker(study: Study) -> TrainedRanker | None:
+    return study.rankers.defer("saved").order_by("id").last()
+
+
+def training_job(study: Study) -> Job | None:
+    return study.jobs.filter(name=train_ranker.__name__, due_at__isnull=False).first()
+
+
+@transaction.atomic
+def start_training(study: Study, model: str = "context", split: str = "sets") -> Job:
+    """A second click finds the job of the first. The encoder is the server's choice, never the caller's."""
+    if model not in (offered := offered_models()):
+        raise UserError(f"This server has no model {model!r}. Choose from {', '.join(offered)}.")
+    study.lock()
+    arguments = {"study_id": study.id, "model": model, "split": split}
+    if job := training_job(study):
+        if job.arguments != arguments:
+            raise UserError("Another ranker is being trained. Try again when it has ended.")
+        return job
+    study.jobs.filter(name=train_ranker.__name__, state=Job.State.FAILED).delete()
+    return jobs.enqueue(train_ranker, "Training a ranker", study, **arguments)
+
+
+@jobs.handler
+def train_ranker(progress: Progress, study_id: int, model: str, split: str) -> str:
+    from annotation.bestworst.results import study_results
+    from ranking.learning.saving import to_bytes
+    from ranking.learning.training import train
+
+    study = Study.objects.get(id=study_id)
+    results = study_results(study)
+    if (gold := _gold(results)).empty:
+        raise UserError("The study has no judgments yet. Collect or upload some first.")
+    encoder = settings.ENCODER if model == "encoder" else None
+    training = train(gold, model=model, split=split, seed=study.seed, encoder=encoder, progress=progress)
+    trained = TrainedRanker(
+        study=study,
+        model=model,
+        saved=to_bytes(training.ranker),
+        report=training.report,
+        judgments=results.scaling.judgments,
+        simulated=results.simulated,
+        reliability=results.scaling.reliability.spearman,
+        gold_digest=_digest(results),
+    )
+    with transaction.atomic():
+        study.lock()
+        study.rankers.filter(model=model, report__split=training.report["split"]).delete()
+        trained.save()
+    return "The ranker is trained."
+
+
+def is_outdated(ranker: TrainedRanker, results: "Results") -> bool:
+    """Whether answers were added, corrected or excluded since it was trained."""
+    return ranker.gold_digest != _digest(results)
+
+
+def _gold(results: "Results") -> "pd.DataFrame":
+    """The only candidate of a set scores 0 without being judged, and that is nothing to learn from."""
+    scores = results.scaling.scores
+    columns = ["set", "item", "concept1", "concept2", "probability", "score"]
+    return scores.loc[scores["appearances"] > 0, columns].reset_index(drop=True)
+
+
+def _digest(results: "Results") -> int:
+    gold = _gold(results)
+    return digest(results.scaling.judgments, *(gold[name].tolist() for name in ("set", "item", "score")))

@@ -1,0 +1,139 @@
+"""Uploading documents, reviewing what was found in them, and sampling sets."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from ranking.corpus import documents, review, sampling
+from ranking.corpus.extracting import start_extraction
+from ranking.forms import ConceptForm, DocumentsForm, FindConceptsForm, SampleForm
+from tasks.access import study_view
+from tasks.errors import UserError
+from tasks.forms.values import valid
+from tasks.models import Member, Role, Study
+from tasks.text import plural
+from tasks.views.actions import attempt
+
+SETS_A_PAGE = 20
+DOCUMENTS_NAMED = 30
+USUAL_SAMPLE = 100
+
+managers_only = study_view(Role.MANAGER, study_type="best-worst")
+
+
+def upload_panel(study: Study) -> dict[str, object]:
+    return {"documents": study.documents.count(), "flat": documents.is_flat_list(study)}
+
+
+@managers_only
+@require_http_methods(["GET", "HEAD", "POST"])
+def upload(request: HttpRequest, member: Member) -> HttpResponse:
+    study = member.study
+    form = DocumentsForm(request.POST, request.FILES) if request.method == "POST" else DocumentsForm()
+    if form.is_valid():
+        try:
+            for warning in _store(study, form):
+                messages.warning(request, warning)
+            return redirect("documents", study.name)
+        except UserError as error:
+            form.add_error(None, str(error))
+    context = {"member": member, "form": form, "has_concepts": study.concepts.exists()}
+    return render(request, "ranking/documents_upload.html", context | upload_panel(study))
+
+
+def _store(study: Study, form: DocumentsForm) -> list[str]:
+    from ranking.corpus.uploads import uploaded_concepts, uploaded_documents
+
+    given = form.cleaned_data
+    encoding = given["encoding"] or None
+    texts, warnings = uploaded_documents(given["files"], form.columns(), encoding, given["sheet"] or None)
+    own = uploaded_concepts(given["concepts"], encoding) if given["concepts"] is not None else None
+    if known := len(texts) - documents.add_documents(study, texts):
+        warnings.append(f"Left out {plural(known, 'document')} that the study already has.")
+    start_extraction(study, own or review.concept_names(study))
+    return warnings
+
+
+@managers_only
+@require_safe
+def page(request: HttpRequest, member: Member) -> HttpResponse:
+    study = member.study
+    if not documents.has_documents(study):
+        return redirect("documents-upload", study.name)
+    sets, concepts = review.found_sets(study), list(study.concepts.order_by("-mentions", "name"))
+    context = {
+        "member": member,
+        "documents": study.documents.count(),
+        "names": study.documents.order_by("id").values_list("name", flat=True)[:DOCUMENTS_NAMED],
+        "busy": documents.running_job(study),
+        "concepts": concepts,
+        "kept": sum(each.kept for each in concepts),
+        "sets": len(sets),
+        "statements": sum(each.statements for each in sets),
+        "sampled": len(review.sampled_names(study)),
+        "find": FindConceptsForm(),
+    }
+    context |= _sample(study, sets, request.GET.get("count")) | _table(request, study, sets)
+    return render(request, "ranking/documents.html", context)
+
+
+def _sample(study: Study, sets: list[review.FoundSet], count: str | None) -> dict[str, Any]:
+    waiting = sampling.waiting_sets(study, sets)
+    asked = SampleForm({"count": count, "waiting": len(waiting)})
+    drawn = waiting[: asked.cleaned_data["count"] if asked.is_valid() else USUAL_SAMPLE]
+    return {
+        "waiting": len(waiting),
+        "count": len(drawn),
+        "candidates": sum(map(sampling.candidate_count, drawn)),
+        "work": sampling.work_for(study, drawn) if drawn else None,
+    }
+
+
+def _table(request: HttpRequest, study: Study, sets: list[review.FoundSet]) -> dict[str, Any]:
+    query = request.GET.get("q", "").strip()
+    matching = [each for each in sets if query.casefold() in each.name.casefold()]
+    shown = Paginator(matching, SETS_A_PAGE).get_page(request.GET.get("page"))
+    examples = review.examples(study, [each.name for each in shown])
+    return {"query": query, "shown": shown, "rows": [(each, examples[each.name]) for each in shown]}
+
+
+@managers_only
+@require_POST
+def act(request: HttpRequest, member: Member, action: str) -> HttpResponse:
+    attempt(request, lambda: _act(member.study, action, request))
+    return redirect("documents", member.study.name)
+
+
+@managers_only
+@require_POST
+def keep(request: HttpRequest, member: Member, concept_id: int, kept: bool) -> HttpResponse:
+    def change() -> str:
+        review.keep_concept(member.study, concept_id, kept)
+        return ""
+
+    attempt(request, change)
+    return redirect("documents", member.study.name)
+
+
+def _act(study: Study, action: str, request: HttpRequest) -> str:
+    """Jobs say nothing here, because the banner reports them."""
+    match action:
+        case "add-concept":
+            name = valid(ConceptForm(request.POST))["concept"]
+            return "" if review.add_concepts(study, [name]) else f"“{name}” is among the concepts."
+        case "find-concepts":
+            start_extraction(study, most_concepts=valid(FindConceptsForm(request.POST))["concepts"])
+        case "sample":
+            asked = valid(SampleForm(request.POST))
+            if asked["waiting"] != len(sampling.waiting_sets(study, review.found_sets(study))):
+                raise UserError("The sets changed while the page was open. Check them, and sample again.")
+            sampling.sample_sets(study, asked["count"])
+        case "remove":
+            return f"Removed {plural(documents.remove_unused_documents(study), 'document')}."
+        case _:
+            raise Http404
+    return ""

@@ -1,0 +1,80 @@
+"""Training a ranker from a study's results, and its report."""
+
+from django.db.models import F
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_POST, require_safe
+
+from annotation.bestworst.models import Candidate
+from ranking import study_rankers
+from ranking.forms import MODEL_SUMMARIES, TrainForm
+from tasks.access import study_view
+from tasks.forms.values import valid
+from tasks.models import Member, Role, Study
+from tasks.views.actions import attempt
+
+readers = study_view(Role.MANAGER, Role.RESEARCHER, study_type="best-worst")
+
+
+def results_panel(study: Study) -> dict[str, object]:
+    return {"ranker": study_rankers.newest_ranker(study), "busy": study_rankers.training_job(study)}
+
+
+@readers
+@require_safe
+def page(request: HttpRequest, member: Member, ranker_id: int | None = None) -> HttpResponse:
+    from annotation.bestworst.results import study_results
+    from ranking.learning.plot import scatter_svg
+
+    study = member.study
+    rankers = study.rankers.defer("saved").order_by("-id")
+    ranker = get_object_or_404(rankers, id=ranker_id) if ranker_id else rankers.first()
+    results = study_results(study)
+    with_concepts = Candidate.objects.filter(set__study=study).exclude(concept1=F("concept2"))
+    context = {
+        "member": member,
+        "ranker": ranker,
+        "rankers": rankers,
+        "judgments": results.scaling.judgments,
+        "busy": study_rankers.training_job(study),
+        "models": [(name, MODEL_SUMMARIES[name]) for name in study_rankers.offered_models()],
+        "has_concepts": with_concepts.exists(),
+    }
+    if ranker:
+        features = sorted(ranker.report["features"], key=lambda each: -abs(each["weight"]))
+        context |= {
+            "report": ranker.report,
+            "plot": scatter_svg(ranker.report),
+            "outdated": study_rankers.is_outdated(ranker, results),
+            "compared": [
+                ("This ranker", ranker.report["spearman"]),
+                ("Logistic regression", ranker.report["baselines"]["logistic"]),
+                ("Length alone", ranker.report["baselines"]["length"]),
+                ("Half of the judgments", ranker.reliability),
+            ],
+            "raising": [each for each in features if each["weight"] > 0],
+            "lowering": [each for each in features if each["weight"] < 0],
+        }
+    return render(request, "ranking/ranker.html", context)
+
+
+@study_view(Role.MANAGER, study_type="best-worst")
+@require_POST
+def train(request: HttpRequest, member: Member) -> HttpResponse:
+    def start() -> str:
+        asked = valid(TrainForm(request.POST))
+        study_rankers.start_training(member.study, asked["model"], asked["split"] or "sets")
+        return ""
+
+    attempt(request, start)
+    return redirect("ranker", member.study.name)
+
+
+@readers
+@require_safe
+def download(request: HttpRequest, member: Member, ranker_id: int) -> HttpResponse:
+    ranker = get_object_or_404(member.study.rankers, id=ranker_id)
+    name = f"{member.study.name}-{ranker.model}.ranker"
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    return HttpResponse(bytes(ranker.saved), content_type="application/octet-stream", headers=headers)
