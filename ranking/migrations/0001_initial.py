@@ -17,6 +17,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('name', models.TextField()),
+                ('spellings', models.TextField(blank=True, help_text='As the user listed it: "Tories | Conservatives".')),
                 ('mentions', models.PositiveIntegerField(default=0)),
                 ('kept', models.BooleanField(default=True, help_text='The manager can drop a concept, and its statements.')),
                 ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='concepts', to='tasks.study')),
