@@ -1,0 +1,34 @@
+"""A trained ranker: one weight for each feature."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ranking.learning.candidates import centred, complete
+from ranking.learning.features import Features, describe
+from ranking.learning.scales import Scales
+
+
+@dataclass(frozen=True, eq=False)
+class Ranker:
+    """A `relative` ranker scores a candidate against the others of its set, so give it whole sets."""
+
+    model: str
+    relative: bool
+    scales: Scales
+    weights: np.ndarray
+    intercept: float
+    settings: dict[str, str | float]  # what was chosen on the training rows
+    encoder: str | None = None
+
+    def score(self, frame: pd.DataFrame) -> np.ndarray:
+        """A score for each row, in order. Higher is better."""
+        if frame.empty:
+            return np.empty(0)
+        return self.predict(describe(complete(frame), self.model, relative=self.relative))
+
+    def predict(self, features: Features) -> np.ndarray:
+        terms, dense = self.scales.matrices(features)
+        scores = terms @ self.weights[: terms.shape[1]] + dense @ self.weights[terms.shape[1] :]
+        return centred(scores, features.sets) if self.relative else scores + self.intercept

@@ -1,0 +1,60 @@
+"""The `context` and `encoder` models: ridge regression on features that are centred within each set."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+from scipy.sparse.linalg import LinearOperator, cg
+
+from ranking.learning.candidates import centred
+from ranking.learning.features import Features
+from ranking.learning.ranker import Ranker
+from ranking.learning.scales import learn_scales
+from ranking.learning.splits import folds
+from ranking.learning.tuning import best_before_decline
+
+PENALTIES = (300, 100, 30, 10, 3, 1, 0.3)
+_ENOUGH_TO_CHOOSE = 1500
+
+
+def fit_ridge(
+    features: Features, gold: np.ndarray, groups: np.ndarray, *, relative: bool, seed: int
+) -> Ranker:
+    trials = []
+    checked = 0
+    for train, test in folds(groups, seed):
+        path = _path(features.rows(train), gold[train], relative)
+        trials.append(_errors(path, features.rows(test), gold[test]))
+        if (checked := checked + len(test)) >= _ENOUGH_TO_CHOOSE:
+            break
+    place, _ = best_before_decline(-sum(errors) for errors in zip(*trials, strict=True))
+    return next(islice(_path(features, gold, relative), place, None))
+
+
+def _errors(path: Iterator[Ranker], features: Features, gold: np.ndarray) -> Iterator[float]:
+    for ranker in path:
+        yield float(np.sum(centred(ranker.predict(features) - gold, features.sets) ** 2))
+
+
+def _path(features: Features, gold: np.ndarray, relative: bool) -> Iterator[Ranker]:
+    """A ranker for each penalty, each starting from the last one's weights."""
+    scales = learn_scales(features, balanced=True)
+    terms, dense = scales.matrices(features)
+    width = len(scales.factors)
+
+    def forward(weights: np.ndarray) -> np.ndarray:
+        return terms @ weights[: terms.shape[1]] + dense @ weights[terms.shape[1] :]
+
+    # Centring the product is the same as centring every column, and leaves the matrix sparse.
+    def back(values: np.ndarray) -> np.ndarray:
+        values = centred(values, features.sets)
+        return np.r_[terms.T @ values, values @ dense]
+
+    weights = np.zeros(width)
+    for penalty in PENALTIES:
+        normal = LinearOperator(
+            (width, width), lambda w, penalty=penalty: back(forward(w)) + penalty * w, dtype=float
+        )
+        weights = cg(normal, back(gold), weights, rtol=1e-4, maxiter=500)[0] if width else weights
+        intercept = float(np.mean(gold - forward(weights)))
+        yield Ranker("context", relative, scales, weights, intercept, {"penalty": penalty})

@@ -1,0 +1,79 @@
+"""A ranker as a JSON file. Opening one runs no code."""
+
+import json
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from ranking.learning.choices import MODELS
+from ranking.learning.ranker import Ranker
+from ranking.learning.scales import Scales
+from tasks.errors import UserError
+
+FORMAT, VERSION = "goldsmith-ranker", 1
+MOST_BYTES = 50_000_000
+_LARGEST_NUMBER = 1e100
+_REMEDY = "Give a file that `goldsmith train --out` wrote."
+
+
+def to_bytes(ranker: Ranker) -> bytes:
+    record = {"format": FORMAT, "version": VERSION} | asdict(ranker)
+    return json.dumps(record, default=np.ndarray.tolist, allow_nan=False, separators=(",", ":")).encode()
+
+
+def from_bytes(data: bytes) -> Ranker:
+    if len(data) > MOST_BYTES:
+        raise UserError(f"This is larger than a ranker can be, {MOST_BYTES // 10**6} MB. {_REMEDY}")
+    try:
+        record = json.loads(bytes(data))
+    except (ValueError, RecursionError):
+        record = None
+    if not isinstance(record, dict) or record.get("format") != FORMAT:
+        raise UserError(f"This is not a saved ranker, or only part of one. {_REMEDY}")
+    if record.get("version") != VERSION:
+        raise UserError(
+            f"This ranker is not in format version {VERSION}, which this Goldsmith reads. "
+            "Upgrade Goldsmith, or train the ranker again."
+        )
+    try:
+        return _ranker(record)
+    except (KeyError, TypeError, ValueError, OverflowError):
+        raise UserError("This ranker is damaged. Copy it again, or train it again.") from None
+
+
+def _ranker(record: dict[str, Any]) -> Ranker:
+    given, model, encoder = record["scales"], record["model"], record["encoder"]
+    terms, measures, width = _names(given["terms"]), _names(given["measures"]), len(record["weights"])
+    means, factors = _numbers(given["means"], width - len(terms)), _numbers(given["factors"], width)
+    embedded = len(means) - len(measures)
+    _require(model in MODELS and (factors[: len(terms)] >= 1).all())
+    _require(
+        embedded > 0 and isinstance(encoder, str) if model == "encoder" else not embedded and encoder is None
+    )
+    return Ranker(
+        model=model,
+        relative=bool(record["relative"]),
+        scales=Scales(terms, measures, means, factors, bool(given["balanced"])),
+        weights=_numbers(record["weights"], width),
+        intercept=float(_numbers([record["intercept"]], 1)[0]),
+        settings=dict(record["settings"]),
+        encoder=encoder,
+    )
+
+
+def _names(given: Any) -> list[str]:
+    _require(isinstance(given, list) and all(isinstance(name, str) for name in given))
+    _require(len(set(given)) == len(given))
+    return given
+
+
+def _numbers(given: Any, count: int) -> np.ndarray:
+    numbers = np.array(given, dtype=float)
+    _require(numbers.shape == (count,) and (np.abs(numbers) < _LARGEST_NUMBER).all())
+    return numbers
+
+
+def _require(condition: object) -> None:
+    if not condition:
+        raise ValueError

@@ -1,0 +1,59 @@
+"""The patterns that a statement contains. A term is its family and its text, such as "word:accused"."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from ranking.learning.words import Words
+
+FAMILIES = {
+    "word": "the word “{}”",
+    "ending": "a word ending in “{}”",
+    "tag": "the part of speech {}",
+    "phrase": "the wording “{}”",
+    "letters": "the letters “{}”",
+    "tags": "the parts of speech {}",
+    "frame": "the pattern “{}”",
+}
+_OPEN_CLASSES = ("NN", "VB", "JJ", "RB", "CD")
+_AUXILIARIES = {"is", "are", "was", "were", "be", "been", "has", "have", "had", "said", "not"}
+
+
+def paper_terms(words: Words) -> Iterator[str]:
+    for word, tag in zip(words.lower, words.tags, strict=True):
+        yield from (f"word:{word}", f"tag:{tag}")
+        yield from (f"ending:{word[-size:]}" for size in (2, 3) if len(word) > size + 1)
+
+
+def context_terms(words: Words) -> Iterator[str]:
+    middle, tags = words.lower[words.middle], words.tags[words.middle]
+    frame = [
+        tag if tag.startswith(_OPEN_CLASSES) and word not in _AUXILIARIES else word
+        for word, tag in zip(middle, tags, strict=True)
+    ]
+    yield from _runs("phrase", middle, 2)
+    yield from _runs("tags", tags, 3)
+    yield from _runs("frame", frame, 3)
+    for word in middle:
+        yield from _letters(word)
+
+
+def readable(term: str) -> str:
+    family, _, text = term.partition(":")
+    return FAMILIES[family].format(text)
+
+
+def _runs(family: str, parts: list[str], longest: int) -> Iterator[str]:
+    parts = ["[start]", *parts, "[end]"]
+    for size in range(1, longest + 1):
+        for start in range(len(parts) - size + 1):
+            yield f"{family}:{' '.join(parts[start : start + size])}"
+
+
+@lru_cache(maxsize=20_000)
+def _letters(word: str) -> tuple[str, ...]:
+    marked = f"_{word}_"
+    return tuple(
+        f"letters:{marked[start : start + size]}"
+        for size in (2, 3, 4, 5)
+        for start in range(len(marked) - size + 1)
+    )
