@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -54,6 +54,36 @@ def agreement(
     _warn(oddities)
     consensus.labels.attrs.update(consensus.figures)
     return consensus.labels
+
+
+def extract(
+    documents: DataFrame,
+    *,
+    concepts: Sequence[str] | None = None,
+    most_concepts: int = 100,
+    least_candidates: int = 3,
+    columns: Mapping[str, str] | None = None,
+) -> DataFrame:
+    """Extract candidate statements from rows of English `text`, as `goldsmith extract` does.
+
+    Returns a row for each candidate, with `set`, `concept1`, `concept2`, `item`, `probability`, `document` and its
+    offsets. Its `attrs` hold `concepts`, the number of mentions of each.
+    """
+    from ranking.extraction import extract as extraction
+    from ranking.extraction.documents import documents_in, groups_in
+    from tasks.files import Table
+
+    table = Table.from_frame(documents)
+    found = extraction.extract(
+        documents_in(table, columns),
+        concepts=concepts,
+        most_concepts=most_concepts,
+        least_candidates=least_candidates,
+        groups=groups_in(table, columns or {}),
+    )
+    _warn(table.warnings + found.warnings)
+    found.candidates.attrs["concepts"] = found.concepts.set_index("concept")["mentions"].to_dict()
+    return found.candidates
 
 
 def _warn(oddities: Iterable[str]) -> None:

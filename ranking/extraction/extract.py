@@ -8,14 +8,14 @@ from typing import Any
 import pandas as pd
 
 from annotation.bestworst.file_columns import as_seen
-from ranking.extraction.concepts import Corpus, Mentions, frequent_mentions, listed_mentions
+from ranking.extraction.concepts import Mentions, frequent_mentions, listed_mentions
 from ranking.extraction.documents import MAX_CONCEPTS, Document
+from ranking.extraction.phrases import Corpus
 from ranking.extraction.statements import statements_in
 from ranking.extraction.tagging import sentences_in
 from tasks.errors import UserError
 from tasks.files.problems import quoted
 
-LEAST_CANDIDATES = 3
 _COLUMNS = {
     **dict.fromkeys(("set", "concept1", "concept2", "item"), object),
     "probability": float,
@@ -39,6 +39,7 @@ def extract(
     *,
     concepts: Sequence[str] | None = None,
     most_concepts: int = 100,
+    least_candidates: int = 3,
     groups: Sequence[str] | None = None,
     progress: Callable[[float], None] = lambda share: None,
 ) -> Extraction:
@@ -47,6 +48,8 @@ def extract(
         raise UserError(
             f"The number of concepts must be from 2 to {MAX_CONCEPTS:,}, and not {most_concepts!r}."
         )
+    if not isinstance(least_candidates, int) or least_candidates < 1:
+        raise UserError(f"A set needs at least 1 candidate, and not {least_candidates!r}.")
     listed = None if concepts is None else _spellings(concepts)
     corpus, done, total = [], 0, sum(len(document.text) for document in documents)
     for document in documents:
@@ -63,17 +66,17 @@ def extract(
     spans = pd.DataFrame(_rows(documents, corpus, mentions), columns=list(_COLUMNS)).astype(_COLUMNS)
     seen = spans["item"].map(lambda item: as_seen(item).casefold())
     spans = spans[~spans.assign(item=seen).duplicated(["set", "item"])]
-    candidates = spans[spans.groupby("set")["item"].transform("size") >= LEAST_CANDIDATES]
+    candidates = spans[spans.groupby("set")["item"].transform("size") >= least_candidates]
     progress(1)
     return Extraction(
         pd.DataFrame(counts.most_common(), columns=["concept", "mentions"]),
         candidates.sort_values("set", kind="stable", ignore_index=True),
-        list(_warnings(corpus, counts, len(spans), len(candidates))),
+        list(_warnings(corpus, counts, len(spans), len(candidates), least_candidates)),
     )
 
 
 def _spellings(concepts: Sequence[str]) -> dict[str, list[str]]:
-    """ "Tories | Conservatives" is one concept, named by its first spelling."""
+    """A line such as "Tories | Conservatives" is one concept, named by its first spelling."""
     if isinstance(concepts, str) or not all(isinstance(each, str) for each in concepts):
         raise UserError("Give the concepts as a list of texts.")
     names: dict[str, str] = {}
@@ -101,12 +104,12 @@ def _rows(documents: Sequence[Document], corpus: Corpus, mentions: Mentions) -> 
                     " / ".join(sorted(pair, key=str.casefold)),
                     *pair,
                     text[start:end],
-                    round(chance, 6),
+                    chance,
                     *place,
                 )
 
 
-def _warnings(corpus: Corpus, counts: Counter[str], spans: int, candidates: int) -> Iterator[str]:
+def _warnings(corpus: Corpus, counts: Counter[str], spans: int, candidates: int, least: int) -> Iterator[str]:
     words = Counter(word.lower() for document in corpus for sentence in document for word in sentence.words)
     if words.total() >= 100 and sum(words[word] for word in _COMMONEST_WORDS) < 0.03 * words.total():
         yield "The documents do not look like English prose, and extraction is for English only."
@@ -115,6 +118,6 @@ def _warnings(corpus: Corpus, counts: Counter[str], spans: int, candidates: int)
         yield f"No document mentions {', '.join(map(quoted, absent[:10]))}{more}."
     if not candidates:
         yield (
-            f"No two concepts have the {LEAST_CANDIDATES} different statements that a set needs "
+            f"No two concepts have the {least} different statements that a set needs "
             f"(statements found in all: {spans:,}). Add documents on the same subject, or use more concepts."
         )

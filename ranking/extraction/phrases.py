@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ranking.extraction.tagging import Sentence
-from ranking.extraction.vocabulary import HONORIFICS, POINTERS, TIMES, TITLES
+from ranking.extraction.vocabulary import HONORIFICS, PEERS, POINTERS, TIMES, TITLES, WEEKDAYS
 
 # phrasemachine's grammar, (A|N)*N(PD*(A|N)*N)*, with a preposition only between two names (M).
 _NOUN_PHRASE = re.compile("[ANM]*[NM](?:(?<=M)PM+(?![NM]))?")
 
+Corpus = Sequence[Sequence[Sentence]]
 Key = tuple[str, ...]
 
 
@@ -33,63 +34,61 @@ def noun_phrases(sentence: Sentence) -> Iterator[tuple[int, int]]:
 
 
 def _letter(word: str, tag: str) -> str:
-    if word.lower() in TIMES and word.endswith("day"):
-        return "O"
-    if tag.startswith("NN"):
+    if tag.startswith("NN") and word.lower() not in WEEKDAYS:
         return "M" if word[0].isupper() else "N"
     return "A" if tag.startswith("JJ") and word.lower() not in POINTERS else "P" if word == "of" else "O"
 
 
 class People:
-    """Gives "Mr Blair", "Blair" and "Prime Minister Tony Blair" one name. A surname is known by a title before it."""
+    """Gives "Mr Blair", "Blair" and "Prime Minister Tony Blair" one name. A title is what marks a person."""
 
-    def __init__(self, corpus: Sequence[Sequence[Sentence]]) -> None:
+    def __init__(self, corpus: Corpus) -> None:
         names = [
             [each.words[start:end] for each in document for start, end in _names(each)] for document in corpus
         ]
-        self.surnames = {
-            name[-1]
-            for document in names
-            for name in document
-            if name[-1].lower() not in TITLES
-            and not name[-1].isupper()
-            and any(word.lower() in TITLES for word in name[-3:-1])
-        }
-        self.local = [self._full_names(document) for document in names]
-        self.anywhere = self._full_names([name for document in names for name in document])
+        titled = [{name[-1] for name in document if _is_titled(name)} for document in names]
+        self.full_names: dict[str, Counter[str]] = defaultdict(Counter)
+        for document, surnames in zip(names, titled, strict=True):
+            for name in document:
+                if name[-1] in surnames and (full := _full_name(name)):
+                    self.full_names[name[-1]][full] += 1
+        self.meant = [self._meant(*each) for each in zip(names, titled, strict=True)]
 
     def mentions(self, document: int, sentence: Sentence) -> Iterator[Mention]:
         for start, end in _names(sentence):
             name = sentence.words[start:end]
-            if (surname := name[-1]) not in self.surnames:
-                continue
-            if _has_first_name(name):
-                yield Mention(end - 2, end, " ".join(name[-2:]))
-                continue
-            known = self.local[document].get(surname) or self.anywhere.get(surname) or Counter([surname])
-            titled = len(name) > 1 and name[-2].lower() in HONORIFICS
-            yield Mention(end - 1 - titled, end, known.most_common(1)[0][0])
+            if person := self.meant[document].get(name[-1]):
+                full = _full_name(name)
+                two_words = bool(full) or (len(name) > 1 and name[-2].lower() in HONORIFICS)
+                yield Mention(end - 1 - two_words, end, full or person)
 
-    def _full_names(self, names: list[list[str]]) -> dict[str, Counter[str]]:
-        full: dict[str, Counter[str]] = defaultdict(Counter)
+    def _meant(self, names: list[list[str]], titled: set[str]) -> dict[str, str]:
+        """Whom a surname means in one document: the first to be named in full there, or else in most others."""
+        meant: dict[str, str] = {}
         for name in names:
-            if name[-1] in self.surnames and _has_first_name(name):
-                full[name[-1]][" ".join(name[-2:])] += 1
-        return full
+            if (full := _full_name(name)) in self.full_names.get(name[-1], ()):
+                meant.setdefault(name[-1], full)
+        for surname in titled - meant.keys():
+            elsewhere = self.full_names.get(surname) or Counter([surname])
+            meant[surname] = elsewhere.most_common(1)[0][0]
+        return meant
 
 
-def _has_first_name(name: list[str]) -> bool:
-    return len(name) > 1 and name[-2].lower() not in TITLES
+def _is_titled(name: list[str]) -> bool:
+    titles = [word.lower() in TITLES for word in name[-3:]]
+    return any(titles) and not titles[-1] and not name[-1].isupper()
+
+
+def _full_name(name: list[str]) -> str:
+    if len(name) < 2 or name[-2].lower() in TITLES - PEERS or name[-2].isupper():
+        return ""
+    return " ".join(name[-2:])
 
 
 def _names(sentence: Sentence) -> Iterator[tuple[int, int]]:
     """Runs of capitalised words. Any word has a capital at the start of a sentence, so there the tag decides."""
-    letters = "".join(
-        "M"
-        if word[0].isupper()
-        and tag.startswith(("NNP", "JJ", "NN") if at else "NNP")
-        and word.lower() not in TIMES
-        else "O"
-        for at, (word, tag) in enumerate(zip(sentence.words, sentence.tags, strict=True))
-    )
+    letters = ""
+    for word, tag in zip(sentence.words, sentence.tags, strict=True):
+        nominal = tag.startswith(("NN", "JJ") if letters else "NNP") or word.lower() in HONORIFICS
+        letters += "M" if nominal and word[0].isupper() and word.lower() not in TIMES - {"may"} else "O"
     return (found.span() for found in re.finditer("M+", letters))

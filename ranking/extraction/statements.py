@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from ranking.extraction import wellformed
 from ranking.extraction.phrases import Mention
 from ranking.extraction.tagging import Sentence
-from ranking.extraction.vocabulary import NEGATIONS, TIMES
+from ranking.extraction.vocabulary import DOUBTS, NEGATIONS, SUBORDINATORS, TIMES, UNFINISHED
 
 MAX_CHARACTERS = 75
 LEAST_PROBABILITY = 0.5
 
 _FINITE = ("VBD", "VBZ", "VBP", "MD")
 _BREAKS = frozenset(":;-.?!")
+_DOUBT_REACH = 5
 
 
 def statements_in(
@@ -19,50 +20,52 @@ def statements_in(
 ) -> Iterator[tuple[Mention, Mention, float]]:
     for at, first in enumerate(mentions):
         opening = _opening(sentence, first)
-        if not first.whole or not _can_open(sentence, opening, first.end):
+        if not first.whole or not _is_asserted(sentence, opening):
             continue
         for last in mentions[at + 1 : at + MAX_CHARACTERS]:
             if sentence.offsets[last.end - 1][1] - sentence.offsets[first.start][0] > MAX_CHARACTERS:
                 break
-            if (
-                first.concept != last.concept
-                and _is_one_piece(sentence, first, last)
-                and _can_close(sentence, first, last)
+            verbs = [at for at in range(first.end, last.start) if sentence.tags[at].startswith(("VB", "MD"))]
+            if first.concept == last.concept or not verbs:
+                continue
+            if _is_one_piece(sentence.words[first.end : last.start]) and _is_finished(
+                sentence, verbs[-1], last
             ):
                 chance = wellformed.probability(sentence.words, sentence.tags, opening, last.end)
-                if chance > LEAST_PROBABILITY:
-                    yield first, last, chance
+                if round(chance, 6) > LEAST_PROBABILITY:
+                    yield first, last, round(chance, 6)
 
 
 def _opening(sentence: Sentence, first: Mention) -> int:
     """The model learned from whole runs of nouns, such as "party leader Charles Kennedy"."""
     start = first.start
-    while start and sentence.tags[start - 1].startswith("NN"):
+    while start > max(first.start - 8, 0) and sentence.tags[start - 1].startswith("NN"):
         start -= 1
     return start
 
 
-def _can_open(sentence: Sentence, start: int, end: int) -> bool:
-    """Cutting off "no" or "if" would make the text claim what it does not."""
-    before = [word.lower() for word in sentence.words[max(start - 2, 0) : start]]
-    return not any(word in NEGATIONS or word in ("if", "unless", "whether") for word in before)
+def _is_asserted(sentence: Sentence, start: int) -> bool:
+    """Cutting off "no", "if" or "denied that" would make the text claim what it does not."""
+    before = [word.lower() for word in sentence.words[max(start - _DOUBT_REACH, 0) : start]]
+    clause = " ".join(before).rpartition(",")[2].split()
+    return DOUBTS.isdisjoint(clause) and NEGATIONS.isdisjoint(clause[-2:])
 
 
-def _is_one_piece(sentence: Sentence, first: Mention, last: Mention) -> bool:
-    words = sentence.words[first.end : last.start]
-    if words.count('"') % 2 or words.count("(") != words.count(")") or words.count("[") != words.count("]"):
+def _is_one_piece(words: list[str]) -> bool:
+    paired = all(words.count(opens) == words.count(closes) for opens, closes in ("()", "[]"))
+    return paired and words.count('"') % 2 == 0 and _BREAKS.isdisjoint(words)
+
+
+def _is_finished(sentence: Sentence, verb: int, last: Mention) -> bool:
+    """Whether the last concept ends a phrase, and is not the start of a clause that the span leaves out."""
+    between = [word.lower() for word in sentence.words[verb + 1 : last.start]]
+    if not SUBORDINATORS.isdisjoint(between) or "that" in between or "," in between:
         return False
-    return _BREAKS.isdisjoint(words) and any(
-        tag.startswith(("VB", "MD")) for tag in sentence.tags[first.end : last.start]
-    )
-
-
-def _can_close(sentence: Sentence, first: Mention, last: Mention) -> bool:
-    word, tag = (
-        (sentence.words[last.end].lower(), sentence.tags[last.end])
-        if last.end < len(sentence.words)
-        else ("", "")
-    )
-    if tag in _FINITE or tag == "POS" or word in ("'s", "of") or (tag.startswith("NN") and word not in TIMES):
+    word = "".join(sentence.words[last.end : last.end + 1]).lower()
+    tags = [tag for tag in sentence.tags[last.end : last.end + 3] if tag != "RB"] or ["."]
+    if tags[0] in (*_FINITE, "VB", "POS") or word == "'s" or (tags[0].startswith("NN") and word not in TIMES):
         return False
-    return True
+    if word == "of" and not sentence.words[verb].startswith("accus"):
+        return False
+    is_object = not {"IN", "TO"} & set(sentence.tags[verb + 1 : last.start]) or between[:1] == ["on"]
+    return not (is_object and sentence.words[verb].lower() in UNFINISHED and word not in ("", "."))

@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.metadata import distribution
+from itertools import cycle
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -44,16 +45,14 @@ def words_in(text: str) -> list[str]:
 
 def tag(words: Sequence[str]) -> list[str]:
     # The tagger learned from text whose quotation marks were written as `` and ''.
-    tagged = _tagger().tag(["``" if word == '"' else word for word in words])
-    return [
-        tag if word == "%" or not _is_mark(word, tag) else "SYM"
-        for word, (_, tag) in zip(words, tagged, strict=True)
-    ]
+    quotes = cycle(("``", "''"))
+    tagged = _tagger().tag([next(quotes) if word == '"' else word for word in words])
+    return ["SYM" if _is_mark(word, tag) else tag for word, tag in tagged]
 
 
 def _is_mark(word: str, tag: str) -> bool:
     """Whether a bracket, an emoji or the like was taken for a word."""
-    return tag[0].isalpha() and tag not in ("POS", "CC") and not any(map(str.isalnum, word))
+    return tag[0].isalpha() and tag not in ("POS", "CC") and word != "%" and not any(map(str.isalnum, word))
 
 
 def _word(found: re.Match[str]) -> str:
