@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -84,6 +85,36 @@ def extract(
     _warn(table.warnings + found.warnings)
     found.candidates.attrs["concepts"] = found.concepts.set_index("concept")["mentions"].to_dict()
     return found.candidates
+
+
+def train(
+    scored: DataFrame,
+    *,
+    model: str = "context",
+    split: str = "sets",
+    seed: int = 0,
+    encoder: str | Path | None = None,
+    out: str | Path | None = None,
+    columns: Mapping[str, str] | None = None,
+    skip_invalid: bool = False,
+) -> DataFrame:
+    """Train a ranker on scored candidates or on judgments, as `goldsmith train` does. `out` saves it.
+
+    Returns the held-out predictions, with `set`, `item`, `score`, `prediction`, each baseline's prediction and
+    `draw`. Its `attrs` hold `spearman`, `top_pick`, `baselines` and the command's other figures.
+    """
+    from ranking.learning import training
+    from ranking.learning.files import read_scored, write_file
+    from ranking.learning.saving import to_bytes
+    from tasks.files import Table
+
+    read = read_scored(Table.from_frame(scored), columns or {}, skip_invalid=skip_invalid, seed=seed)
+    _warn(read.warnings)
+    done = training.train(read.frame, model=model, split=split, seed=seed, encoder=str(encoder or "") or None)
+    if out:
+        write_file(to_bytes(done.ranker), Path(out))
+    done.held_out.attrs.update(done.report, reliability=read.reliability)
+    return done.held_out
 
 
 def _warn(oddities: Iterable[str]) -> None:
