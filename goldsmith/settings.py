@@ -13,8 +13,8 @@ env = environ.Env()
 GOLDSMITH_HOME = (
     Path(env.str("GOLDSMITH_HOME", "") or platformdirs.user_data_dir("goldsmith")).expanduser().absolute()
 )
-# The one pretrained encoder that the pages may train with: a model on the hub, or a folder.
-ENCODER = env.str("GOLDSMITH_ENCODER", "") or "FacebookAI/roberta-base"
+# The one pretrained encoder that the pages may train with: a model on the hub, or a folder. Empty for the default.
+ENCODER = env.str("GOLDSMITH_ENCODER", "")
 # Where other people reach this server. `serve` fills it in from its options.
 PUBLIC_URL = env.str("GOLDSMITH_PUBLIC_URL", "").rstrip("/")
 

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 
 from ranking.corpus.extracting import USUAL_CONCEPTS
+from ranking.learning.choices import SPLITS
 from ranking.study_rankers import offered_models
 from tasks import limits
 from tasks.forms.uploads import MOST_MEGABYTES
@@ -80,4 +81,4 @@ class SampleForm(forms.Form):
 
 class TrainForm(forms.Form):
     model = forms.ChoiceField(choices=lambda: [(name, name) for name in offered_models()])
-    split = forms.ChoiceField(required=False, choices=[("sets", "sets"), ("concepts", "concepts")])
+    split = forms.ChoiceField(required=False, choices=[(name, name) for name in SPLITS])

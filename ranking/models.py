@@ -62,6 +62,12 @@ class TrainedRanker(models.Model):
     gold_digest = models.BigIntegerField(default=0, help_text="Tells whether the scores have changed since.")
     trained_at = models.DateTimeField(auto_now_add=True)
 
+    @property
+    def held_out(self) -> str:
+        """What its tests held out. With too few sets for a top pick, the split by sets falls back on items."""
+        by_items = self.report["split"] == "sets" and self.report["top_pick"] is None
+        return "items" if by_items else self.report["split"]
+
 
 class RankerScore(models.Model):
     """What a ranker predicts for one statement of the concept map."""

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from django.conf import settings
 from django.db import transaction
 
+from ranking.learning.choices import DEFAULT_ENCODER, MODELS
 from ranking.models import TrainedRanker
 from tasks import jobs
 from tasks.bulk import digest
@@ -20,8 +21,6 @@ if TYPE_CHECKING:
 
 
 def offered_models() -> list[str]:
-    from ranking.learning.choices import MODELS
-
     has_extra = all(find_spec(name) for name in ("torch", "transformers"))
     return [name for name in MODELS if name != "encoder" or has_extra]
 
@@ -59,7 +58,7 @@ def train_ranker(progress: Progress, study_id: int, model: str, split: str) -> s
     results = study_results(study)
     if (gold := _gold(results)).empty:
         raise UserError("The study has no judgments yet. Collect or upload some first.")
-    encoder = settings.ENCODER if model == "encoder" else None
+    encoder = (settings.ENCODER or DEFAULT_ENCODER) if model == "encoder" else None
     training = train(gold, model=model, split=split, seed=study.seed, encoder=encoder, progress=progress)
     trained = TrainedRanker(
         study=study,

@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 from django.db.models import Sum
 
-from annotation.bestworst.models import Design, Judgment
+from annotation.bestworst.models import Candidate, Design, Judgment
 from annotation.bestworst.results import Results, launched_design, study_judgments, study_results, summarise
 from exports.bestworst.methods import methods_paragraph, span
 from exports.bestworst.tables import judgments_table, scores_table
@@ -27,7 +27,8 @@ def describe(study: Study) -> Description | None:
 def assemble(study: Study, format: str) -> tuple[Description | None, list[DataTable]]:
     judgments = study_judgments(study)
     results = summarise(study, judgments)
-    tables = [scores_table(results.scaling), judgments_table(judgments)]
+    extracted = _extraction(study) is not None
+    tables = [scores_table(results.scaling, extracted=extracted), judgments_table(judgments)]
     return _description(study, results, format), tables
 
 
@@ -40,6 +41,7 @@ def _description(study: Study, results: Results, format: str) -> Description | N
         "design": _design(study),
         "scale": {"best": scale.best_label, "worst": scale.worst_label},
         "counts": _counts(study, results),
+        "extraction": _extraction(study),
         "method": scaling.method,
         "reliability": asdict(scaling.reliability),
         "recompute": f"goldsmith score judgments.{format} --method {scaling.method} --split {scaling.split} "
@@ -61,6 +63,12 @@ def _design(study: Study) -> Json | None:
         rounds = design.rounds.filter(tuples_made__gt=0)
         facts |= rounds.aggregate(tuples=Sum("tuples_made", default=0)) | {"rounds": rounds.count()}
     return facts
+
+
+def _extraction(study: Study) -> Json | None:
+    if not (items := Candidate.objects.filter(set__study=study, statements__isnull=False).distinct().count()):
+        return None
+    return {"documents": study.documents.count(), "items": items}
 
 
 def _counts(study: Study, results: Results) -> Json:

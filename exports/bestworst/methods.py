@@ -22,6 +22,7 @@ def methods_paragraph(facts: Json, seed: int) -> tuple[str, list[str]]:
     sets = f" in {plural(counts['sets'], 'set')}" if counts["sets"] > 1 else ""
     sentences = [
         f"We used Best-Worst Scaling (Louviere, 1991) on {plural(counts['items'], 'item')}{sets}.",
+        *_extraction(facts["extraction"], counts),
         *_design(facts["design"], counts),
         *_judgments(counts),
         *caveats(facts["collection"]),
@@ -34,6 +35,18 @@ def methods_paragraph(facts: Json, seed: int) -> tuple[str, list[str]]:
 
 def span(low: int, high: int) -> str:
     return f"{low:,}" if low == high else f"{low:,} to {high:,}"
+
+
+def _extraction(extraction: Json | None, counts: Json) -> list[str]:
+    if extraction is None:
+        return []
+    which = (
+        "The items" if extraction["items"] == counts["items"] else f"Of these items, {extraction['items']:,}"
+    )
+    return [
+        f"{which} were extracted automatically from {plural(extraction['documents'], 'document')}, as spans of a "
+        "sentence that run from one concept to another (Handler et al., 2019)."
+    ]
 
 
 def _design(design: Json | None, counts: Json) -> list[str]:

@@ -18,10 +18,15 @@ _SCORE = {
     "mean": "Times picked best minus times picked worst, over appearances: -1 to 1. Empty if never judged.",
 }
 _GIVEN = {
-    "concept1": "The first concept that the item relates, as loaded.",
-    "concept2": "The second concept that the item relates, as loaded.",
-    "probability": "The probability that came with the item.",
+    "concept1": "The first concept that the item relates.",
+    "concept2": "The second concept that the item relates.",
+    "probability": "The probability that came with the item: if it was extracted, that it is well-formed.",
     "given_score": "The score that came with the item. It plays no part in score.",
+}
+_SOURCES = {
+    "document": "The name of the document from which the item was extracted.",
+    "start": "Where the item starts in that document, in code points from 0.",
+    "end": "Where it ends: the item is text[start:end].",
 }
 _JUDGMENT_COLUMNS = {
     "annotator": "A pseudonym. Empty if a loaded file named nobody.",
@@ -35,7 +40,7 @@ _JUDGMENT_COLUMNS = {
 _CROWD_IDS = {"workerid", "assignmentid", "prolificpid"}
 
 
-def scores_table(scaling: Scaling) -> DataTable:
+def scores_table(scaling: Scaling, *, extracted: bool = False) -> DataTable:
     scores = scaling.scores
     columns = {
         "set": _SET,
@@ -51,6 +56,8 @@ def scores_table(scaling: Scaling) -> DataTable:
     }
     own, carried = list(columns), _carried_names(scores["extra"])
     columns |= {name: f"The column “{header}” of the loaded file." for header, name in carried.items()}
+    if extracted:
+        columns |= _SOURCES
 
     def frames() -> Iterator[pd.DataFrame]:
         for start in range(0, len(scores), _CHUNK):

@@ -1,7 +1,7 @@
 """The job that finds a study's concepts and statements. Whatever was sampled stays as it is."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from django.db import transaction
@@ -69,7 +69,7 @@ def extract_statements(
         progress=lambda share: progress(SHARE_FOR_FINDING * share),
     )
     mentions = dict(zip(found.concepts["concept"].tolist(), found.concepts["mentions"].tolist(), strict=True))
-    concept_ids = _store_concepts(study, mentions)
+    concept_ids = _store_concepts(study, mentions, _spellings(mentions, concepts or []))
     document_ids = [id for id, _, _ in stored]
     frame = found.candidates.assign(
         document_id=[document_ids[index] for index in found.candidates["document_index"]],
@@ -91,17 +91,33 @@ def extract_statements(
     return " ".join([said, *found.warnings])
 
 
+def _spellings(names: Iterable[str], lines: Sequence[str]) -> dict[str, str]:
+    """Each concept's lines in the user's list, as one line that starts with its name."""
+    owners = {name.casefold(): name for name in names}
+    spellings = {name: [name] for name in owners.values()}
+    for line in lines:
+        parts = [" ".join(part.split()) for part in line.split("|") if part.strip()]
+        if owner := next((owners[key] for key in map(str.casefold, parts) if key in owners), None):
+            owners |= dict.fromkeys(map(str.casefold, parts), owner)
+            spellings[owner] += parts
+    return {name: " | ".join(dict.fromkeys(parts)) for name, parts in spellings.items()}
+
+
 @transaction.atomic
-def _store_concepts(study: Study, mentions: Mapping[str, int]) -> dict[str, int]:
+def _store_concepts(
+    study: Study, mentions: Mapping[str, int], spellings: Mapping[str, str]
+) -> dict[str, int]:
     """A concept that the study has keeps its id, and stays dropped if it was."""
     study.lock()
-    known = {each.name: each for each in study.concepts.all()}
-    again = [each for name, each in known.items() if name in mentions]
-    for each in again:
-        each.mentions = mentions[each.name]
-    Concept.objects.bulk_update(again, ["mentions"], batch_size=200)
-    new = [name for name in mentions if name not in known]
-    insert(Concept, {"name": new, "mentions": [mentions[name] for name in new]}, study_id=study.id)
+    known = dict(study.concepts.values_list("name", "id"))
+    found = [
+        Concept(id=known.get(name), study=study, name=name, mentions=count, spellings=spellings.get(name, ""))
+        for name, count in mentions.items()
+    ]
+    Concept.objects.bulk_update(
+        [each for each in found if each.id], ["mentions", "spellings"], batch_size=200
+    )
+    Concept.objects.bulk_create([each for each in found if not each.id])
     return dict(study.concepts.values_list("name", "id"))
 
 

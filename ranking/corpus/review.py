@@ -55,9 +55,9 @@ def examples(study: Study, names: Sequence[str]) -> dict[str, list[str]]:
     return texts
 
 
-def concept_names(study: Study) -> list[str]:
+def concept_list(study: Study) -> list[str]:
     """Dropped ones too, so that they can still be restored after extracting with this list."""
-    return list(study.concepts.order_by("id").values_list("name", flat=True))
+    return [each.spellings or each.name for each in study.concepts.order_by("id")]
 
 
 @transaction.atomic
@@ -76,4 +76,4 @@ def add_concepts(study: Study, names: Sequence[str]) -> Job | None:
         kept=True
     )
     new = [name for name in names if name.casefold() not in known]
-    return start_extraction(study, [*concept_names(study), *new]) if new else None
+    return start_extraction(study, [*concept_list(study), *new]) if new else None

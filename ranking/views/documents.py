@@ -54,7 +54,7 @@ def _store(study: Study, form: DocumentsForm) -> list[str]:
     own = uploaded_concepts(given["concepts"], encoding) if given["concepts"] is not None else None
     if known := len(texts) - documents.add_documents(study, texts):
         warnings.append(f"Left out {plural(known, 'document')} that the study already has.")
-    start_extraction(study, own or review.concept_names(study))
+    start_extraction(study, own or review.concept_list(study))
     return warnings
 
 

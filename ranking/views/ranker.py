@@ -42,16 +42,16 @@ def page(request: HttpRequest, member: Member, ranker_id: int | None = None) -> 
         "has_concepts": with_concepts.exists(),
     }
     if ranker:
-        features = sorted(ranker.report["features"], key=lambda each: -abs(each["weight"]))
+        report = ranker.report
+        features = sorted(report["features"], key=lambda each: -abs(each["weight"]))
         context |= {
-            "report": ranker.report,
-            "plot": scatter_svg(ranker.report),
+            "report": report,
+            "plot": scatter_svg(report),
             "outdated": study_rankers.is_outdated(ranker, results),
             "compared": [
-                ("This ranker", ranker.report["spearman"]),
-                ("Logistic regression", ranker.report["baselines"]["logistic"]),
-                ("Length alone", ranker.report["baselines"]["length"]),
-                ("Half of the judgments", ranker.reliability),
+                ("This ranker", report),
+                ("Logistic regression", report["baselines"]["logistic"]),
+                ("Length alone", report["baselines"]["length"]),
             ],
             "raising": [each for each in features if each["weight"] > 0],
             "lowering": [each for each in features if each["weight"] < 0],
@@ -75,6 +75,6 @@ def train(request: HttpRequest, member: Member) -> HttpResponse:
 @require_safe
 def download(request: HttpRequest, member: Member, ranker_id: int) -> HttpResponse:
     ranker = get_object_or_404(member.study.rankers, id=ranker_id)
-    name = f"{member.study.name}-{ranker.model}.ranker"
+    name = f"{member.study.name}-{ranker.model}-ranker.json"
     headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return HttpResponse(bytes(ranker.saved), content_type="application/octet-stream", headers=headers)
+    return HttpResponse(bytes(ranker.saved), content_type="application/json", headers=headers)
