@@ -17,7 +17,7 @@ CONCEPT_HEADERS = ("concept", "concepts")
 
 MAX_DOCUMENTS = 100_000
 MAX_DOCUMENT_CHARACTERS = 2_000_000
-MAX_CORPUS_CHARACTERS = 50_000_000
+MAX_CORPUS_CHARACTERS = 20_000_000
 MAX_CONCEPTS = 5_000
 MAX_CONCEPT_CHARACTERS = 200
 
@@ -63,7 +63,9 @@ def concepts_in(table: Table) -> list[str]:
         if len(concept) > MAX_CONCEPT_CHARACTERS:
             cause = f"{quoted(concept)} is longer than {MAX_CONCEPT_CHARACTERS} characters"
             raise table.error(cause, row=row, remedy="Give one short name on each line")
-    names = list(dict.fromkeys(filter(None, concepts)))
+    # Plain text has no header, though people may type one.
+    headed = header == "item" and concepts.iloc[0].lower() in CONCEPT_HEADERS
+    names = list(dict.fromkeys(filter(None, concepts.iloc[int(headed) :])))
     if not 2 <= len(names) <= MAX_CONCEPTS:
         cause = f"a list needs from 2 to {MAX_CONCEPTS:,} concepts, and this has {len(names):,}"
         raise table.error(cause, remedy="Give one on each line")

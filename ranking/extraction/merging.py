@@ -10,7 +10,6 @@ from ranking.extraction.vocabulary import SYNONYMS, TITLES
 
 # Rarer spellings are merged only by case and number, as they would match by chance.
 _COMPARED = 400
-_LEAST_SHARE = 1 / 3
 
 
 def merged_names(counts: Counter[str]) -> dict[str, str]:
@@ -28,7 +27,7 @@ def merged_names(counts: Counter[str]) -> dict[str, str]:
         same.merge(short, full)
     names = {}
     for spellings in same.subsets():
-        names |= dict.fromkeys(spellings, min(spellings, key=lambda each: (-counts[each], each)))
+        names |= dict.fromkeys(spellings, min(spellings, key=lambda each: (-totals[each], each)))
     return names
 
 
@@ -52,13 +51,13 @@ def _shortenings(counts: dict[str, int]) -> Iterator[tuple[str, str]]:
         if short[0].isupper():
             if short[0] == full[0] and _abbreviates(short, full):
                 fulls[short].append(full)
-        elif _narrows(short, full) and counts[full] >= _LEAST_SHARE * (counts[full] + counts[short]):
+        elif _narrows(short, full) and counts[short] / 2 <= counts[full] < counts[short]:
             fulls[short].append(full)
     return ((short, found[0]) for short, found in fulls.items() if len(found) == 1)
 
 
 def _narrows(short: str, full: str) -> bool:
-    """As "general election" does "election". A prime minister is another thing than a minister."""
+    """As "general election" does "election", which names both. A prime minister is another thing than a minister."""
     return full.endswith(f" {short}") and singular(short) not in TITLES
 
 

@@ -1,6 +1,7 @@
 """The spans of a sentence that run from one concept to another and can stand alone."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from ranking.extraction import wellformed
 from ranking.extraction.phrases import Mention
@@ -48,12 +49,16 @@ def _is_asserted(sentence: Sentence, start: int) -> bool:
     """Cutting off "no", "if" or "denied that" would make the text claim what it does not."""
     before = [word.lower() for word in sentence.words[max(start - _DOUBT_REACH, 0) : start]]
     clause = " ".join(before).rpartition(",")[2].split()
-    return DOUBTS.isdisjoint(clause) and NEGATIONS.isdisjoint(clause[-2:])
+    return DOUBTS.isdisjoint(clause) and NEGATIONS.isdisjoint(clause[-2:]) and clause[-2:] != ["such", "as"]
 
 
 def _is_one_piece(words: list[str]) -> bool:
+    # A lone ' after an s is a possessive.
+    singles = [before for before, word in pairwise(["s", *words]) if word == "'"]
+    if words.count('"') % 2 or (len(singles) % 2 and not any(before.endswith("s") for before in singles)):
+        return False
     paired = all(words.count(opens) == words.count(closes) for opens, closes in ("()", "[]"))
-    return paired and words.count('"') % 2 == 0 and _BREAKS.isdisjoint(words)
+    return paired and _BREAKS.isdisjoint(words)
 
 
 def _is_finished(sentence: Sentence, verb: int, last: Mention) -> bool:
@@ -65,7 +70,12 @@ def _is_finished(sentence: Sentence, verb: int, last: Mention) -> bool:
     tags = [tag for tag in sentence.tags[last.end : last.end + 3] if tag != "RB"] or ["."]
     if tags[0] in (*_FINITE, "VB", "POS") or word == "'s" or (tags[0].startswith("NN") and word not in TIMES):
         return False
+    if {"both", "between", "either"} & set(between) and not {"and", "or"} & set(between):
+        return False
     if word == "of" and not sentence.words[verb].startswith("accus"):
         return False
     is_object = not {"IN", "TO"} & set(sentence.tags[verb + 1 : last.start]) or between[:1] == ["on"]
-    return not (is_object and sentence.words[verb].lower() in UNFINISHED and word not in ("", "."))
+    if not is_object or (action := sentence.words[verb].lower()) not in UNFINISHED:
+        return True
+    # "…, Smith told the paper." ends its sentence, but what was told came before.
+    return word in ("", ".") and action not in ("said", "says", "told", "tells")

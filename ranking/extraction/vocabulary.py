@@ -30,7 +30,7 @@ VAGUE = _words(
     something nothing anything everything someone anyone everyone nobody other one people person man men woman
     spokesman spokeswoman spokesperson leader member chairman group figure system report statement speech programme
     action role work support evidence area term process chance choice measure increase response life lives right
-    meeting call step difference position situation word line"""
+    meeting call step difference position situation word line hand order fear department"""
 )
 # Modifiers that point or count, and so are no part of a name.
 POINTERS = _words(
@@ -45,7 +45,8 @@ UNFINISHED = _words(
     urge urges urged urging ask asks asked asking want wants wanted allow allows allowed allowing let lets letting
     give gives gave given giving make makes made making keep keeps kept keeping force forces forced forcing
     expect expects expected ensure ensures ensured mean means meant describe describes described assure assured
-    call calls called calling get gets got getting prevent prevents prevented deprive deprived"""
+    call calls called calling get gets got getting prevent prevents prevented deprive deprived hold holding use used
+    suggesting"""
 )
 SUBORDINATORS = _words(
     "if unless whether because although though while whereas when where until why how what but"
