@@ -3,6 +3,7 @@ from importlib import import_module
 from django.apps import AppConfig
 
 JOB_MODULES = [
+    "tasks.crowd.tending",
     "tasks.loading",
     "tasks.queue.exclusions",
     "tasks.queue.sizing",

@@ -29,6 +29,13 @@ TAKEN_FOR_DEAD_AFTER = timedelta(seconds=30)
 _handlers: dict[str, Callable[..., str]] = {}
 
 
+class Again(Exception):
+    """Raised by a job that goes in rounds, to have its next one after some seconds."""
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+
+
 def handler(function: Handler) -> Handler:
     """Let jobs run this function. Rows store its name, so it keeps that name, and its module loads at start-up."""
     _handlers[function.__name__] = function
@@ -44,6 +51,16 @@ def enqueue(function: Callable[..., str], title: str, study: Study | None, **arg
 def retry(job: Job) -> None:
     failed = Job.objects.filter(id=job.id, state=Job.State.FAILED)
     failed.update(state=Job.State.WAITING, attempts=0, due_at=timezone.now(), ended_at=None, message="")
+    _send_on_commit(job.id)
+
+
+def run_again(job: Job) -> None:
+    """Run a job at once, even one that has ended. One that is running goes again when it ends."""
+    rows = Job.objects.filter(id=job.id)
+    rows.update(asked_again=True)
+    rows.exclude(state=Job.State.RUNNING).update(
+        state=Job.State.WAITING, attempts=0, due_at=timezone.now(), ended_at=None
+    )
     _send_on_commit(job.id)
 
 
@@ -80,7 +97,10 @@ def _run_if_due(job_id: int, watch: Progress) -> None:
     now = timezone.now()
     job = Job.objects.filter(id=job_id, due_at__lte=now).first()
     if job is None or not Job.objects.filter(id=job_id, due_at__lte=now, attempts=job.attempts).update(
-        state=Job.State.RUNNING, attempts=F("attempts") + 1, due_at=now + TAKEN_FOR_DEAD_AFTER
+        state=Job.State.RUNNING,
+        asked_again=False,
+        attempts=F("attempts") + 1,
+        due_at=now + TAKEN_FOR_DEAD_AFTER,
     ):
         return
     attempt = job.attempts + 1
@@ -92,6 +112,9 @@ def _run_if_due(job_id: int, watch: Progress) -> None:
     try:
         with _signs_of_life(mine, watch) as progress:
             message = _handlers[job.name](progress, **job.arguments)
+    except Again as again:
+        due_at = timezone.now() + timedelta(seconds=again.seconds)
+        mine.filter(asked_again=False).update(state=Job.State.WAITING, attempts=0, due_at=due_at, message="")
     except UserError as error:
         _end(mine, Job.State.FAILED, str(error))
     except Exception as error:
@@ -103,7 +126,8 @@ def _run_if_due(job_id: int, watch: Progress) -> None:
             due_at = timezone.now() + timedelta(seconds=2 ** (attempt - 1))
             mine.update(state=Job.State.WAITING, due_at=due_at, message=message)
     else:
-        _end(mine, Job.State.DONE, message)
+        _end(mine.filter(asked_again=False), Job.State.DONE, message)
+    mine.update(state=Job.State.WAITING, attempts=0, due_at=timezone.now())
 
 
 def _end(job: QuerySet[Job], state: str, message: str) -> None:

@@ -36,6 +36,13 @@ def members_without_accounts(study: Study, source: str, labels: Iterable[str]) -
     return members | {member.label: member for member in added}
 
 
+@transaction.atomic
+def member_without_account(study: Study, source: str, label: str) -> Member:
+    study.lock()
+    found = study.members.filter(source=source, label=label, person=None).first()
+    return found or study.members.create(source=source, label=label, number=_next_number(study))
+
+
 def _next_number(study: Study) -> int:
     return (study.members.aggregate(last=Max("number"))["last"] or 0) + 1
 

@@ -63,6 +63,8 @@ class Estimate:
     answers: int
     seconds: float
     people: int = 1  # the smallest team that can finish it
+    # In a draft whose tasks differ in length, the seconds of each.
+    lengths: Sequence[int] = ()
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """A study's life: created, launched, paused, resumed, closed."""
 
 import secrets
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from itertools import count
 
@@ -10,11 +11,12 @@ from django.utils.text import slugify
 from tasks import jobs, people, registry
 from tasks.channels import CHANNELS
 from tasks.errors import UserError
-from tasks.models import Batch, Job, Person, Role, Study
+from tasks.models import Batch, Job, Person, Role, Stage, Study
 from tasks.queue.slots import free_lapsed_leases
 from tasks.seams import Progress
 
 State = Study.State
+TEAM = "local"
 LARGEST_SEED = 2**31 - 1
 
 
@@ -61,17 +63,15 @@ def find_study(name: str) -> Study:
 
 
 @transaction.atomic
-def launch(study: Study, channel: str = "local", *, actor: Person | None) -> Job:
-    """Record a batch for each stage. The job makes the tasks and publishes them, and can be asked for again."""
-    if channel not in CHANNELS:
-        raise UserError(f"There is no channel {channel!r}. Choose from {', '.join(CHANNELS)}.")
+def launch(study: Study, *, actor: Person | None, stages: Iterable[Stage] | None = None) -> Job:
+    """Offer these stages, or all, to the study's own team. The job makes the tasks, and can be asked for again."""
     study.lock()
     study.require_open()
     if obstacles := study.study_type.obstacles(study):
         raise UserError(" ".join(obstacles))
-    for stage in study.stages.all():
-        if not stage.batches.filter(channel=channel).exclude(state=Batch.State.STOPPED).exists():
-            Batch.objects.create(stage=stage, channel=channel, launched_by=actor)
+    for stage in stages or study.stages.all():
+        if not stage.batches.filter(channel=TEAM).exclude(state=Batch.State.STOPPED).exists():
+            Batch.objects.create(stage=stage, channel=TEAM, launched_by=actor)
     if study.state == State.DRAFT:
         _set_state(study, State.RUNNING)
     return jobs.enqueue(publish_batches, "Launching", study, study_id=study.id)
@@ -81,11 +81,19 @@ def launch(study: Study, channel: str = "local", *, actor: Person | None) -> Job
 def publish_batches(progress: Progress, study_id: int) -> str:
     study = Study.objects.get(id=study_id)
     study.study_type.make_tasks(study, progress)
-    pending = Batch.objects.filter(stage__study=study, state=Batch.State.PENDING)
+    pending = Batch.objects.filter(stage__study=study, channel=TEAM, state=Batch.State.PENDING)
     for batch in pending:
         CHANNELS[batch.channel].publish(batch)
         pending.filter(id=batch.id).update(state=Batch.State.OPEN)
     return "The study is open for answers."
+
+
+@transaction.atomic
+def withdraw_from_team(stage: Stage) -> None:
+    """Leave a stage's tasks to outside workers. Members can finish what they hold."""
+    for batch in stage.batches.filter(channel=TEAM):
+        CHANNELS[TEAM].stop(batch)
+    stage.batches.filter(channel=TEAM).update(state=Batch.State.STOPPED)
 
 
 def pause(study: Study) -> None:

@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
-from tasks.views import accounts, entry, home, jobs, overview, people, unfinished, upload, work
+from tasks.views import accounts, entry, home, jobs, overview, people, unfinished, upload, visit, work
 
 study_pages = [
     path("", overview.overview, name="study"),
@@ -40,5 +40,8 @@ urlpatterns = [
     path("sign-in/<int:person_id>/<slug:token>/", accounts.sign_in_by_link, name="sign-in-link"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("join/<slug:token>/", accounts.join, name="join"),
+    path("enter/<slug:token>/", visit.enter, name="enter"),
+    path("visit/<str:token>/", visit.page, name="visit"),
+    path("visit/<str:token>/<slug:action>", visit.action, name="visit-action"),
     path("studies/<slug:study>/", include(study_pages)),
 ]

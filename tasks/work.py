@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tasks.drawing import drawing
-from tasks.entry import attempts, screens
+from tasks.entry import screens
 from tasks.models import Assignment, Attempt, Member, Stage, Study
 from tasks.queue import claims
 from tasks.queue.answers import correctable
@@ -45,7 +45,7 @@ def offered_stages(member: Member, preferred: str | None = None) -> list[Stage]:
     return sorted(stages, key=lambda stage: (not stage.goes_first, stage.key != preferred))
 
 
-def _frame(member: Member, stages: Sequence[Stage]) -> Json:
+def frame(member: Member, stages: Sequence[Stage]) -> Json:
     return {
         "screen": None,
         "done": member.screens_answered,
@@ -60,8 +60,13 @@ def _frame(member: Member, stages: Sequence[Stage]) -> Json:
 
 
 def next_state(member: Member, stages: Sequence[Stage]) -> Json:
-    outcome = claims.claim(member, stages)
-    state = _frame(member, stages)
+    return state_of(member, stages, claims.claim(member, stages))
+
+
+def state_of(
+    member: Member, stages: Sequence[Stage], outcome: Assignment | Attempt | Idle, *, counting: bool = True
+) -> Json:
+    state = frame(member, stages)
     if isinstance(outcome, Attempt):
         return state | screens.next_question(outcome)
     if outcome is Idle.CONSENT:
@@ -78,15 +83,9 @@ def next_state(member: Member, stages: Sequence[Stage]) -> Json:
         state["notice"] = "The study is paused. You can finish this task."
     return (
         state
-        | _left(member, outcome)
+        | (_left(member, outcome) if counting else {})
         | {"status": "work", "screen": screen_of(outcome, outcome.screens_done)}
     )
-
-
-def answer_question(member: Member, stages: Sequence[Stage], response_id: int, given: Json) -> Json:
-    if feedback := screens.feedback(attempts.respond(member, response_id, given)):
-        return _frame(member, stages) | feedback
-    return next_state(member, stages)
 
 
 def _left(member: Member, assignment: Assignment) -> Json:

@@ -98,12 +98,11 @@ def too_large_to_partition(name: str, candidates: int) -> str:
 
 def estimate(planned: Plan, stage: Stage) -> Estimate:
     tuples = planned.tuples_by_set()
-    seconds = sum(
-        planned.seconds(each, count) for each, count in zip(planned.sets, tuples, strict=True) if count
-    )
+    by_set = [planned.seconds(each, count) for each, count in zip(planned.sets, tuples, strict=True) if count]
+    lengths = by_set if planned.method == Method.PARTITION else []
     tasks = len(planned.asked) if planned.method == Method.PARTITION else sum(tuples)
     wanted = stage.answers_wanted
-    return Estimate(stage, tasks, sum(tuples) * wanted, seconds * wanted, wanted)
+    return Estimate(stage, tasks, sum(tuples) * wanted, sum(by_set) * wanted, wanted, lengths)
 
 
 def estimate_launched(stage: Stage) -> Estimate:

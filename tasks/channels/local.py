@@ -9,5 +9,6 @@ class LocalChannel:
     def publish(self, batch: Batch) -> None:
         Stage.objects.filter(id=batch.stage_id).update(offered_to_members=True)
 
-    def stop(self, batch: Batch) -> None:
+    def stop(self, batch: Batch) -> bool:
         Stage.objects.filter(id=batch.stage_id).update(offered_to_members=False)
+        return True

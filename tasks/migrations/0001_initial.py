@@ -3,6 +3,7 @@ import django.db.models.deletion
 import django.db.models.functions.text
 import django.utils.timezone
 import tasks.models.people
+from decimal import Decimal
 from django.conf import settings
 from django.db import migrations, models
 
@@ -27,6 +28,26 @@ class Migration(migrations.Migration):
                 ('lease_until', models.DateTimeField(null=True)),
                 ('completed_at', models.DateTimeField(null=True)),
             ],
+        ),
+        migrations.CreateModel(
+            name='Job',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=60)),
+                ('title', models.CharField(max_length=300)),
+                ('arguments', models.JSONField(default=dict)),
+                ('state', models.CharField(choices=[('waiting', 'Waiting'), ('running', 'Running'), ('done', 'Done'), ('failed', 'Failed')], default='waiting', max_length=8)),
+                ('attempts', models.PositiveSmallIntegerField(default=0)),
+                ('asked_again', models.BooleanField(default=False, help_text='Since it last started.')),
+                ('due_at', models.DateTimeField(default=django.utils.timezone.now, help_text='When to start it or, if running, to take its worker for dead.', null=True)),
+                ('share_done', models.FloatField(null=True)),
+                ('message', models.TextField(blank=True, help_text='What it did, or why it failed.')),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('ended_at', models.DateTimeField(null=True)),
+            ],
+            options={
+                'ordering': ['id'],
+            },
         ),
         migrations.CreateModel(
             name='Question',
@@ -75,6 +96,8 @@ class Migration(migrations.Migration):
                 ('type', models.CharField(max_length=40)),
                 ('seed', models.PositiveIntegerField()),
                 ('state', models.CharField(choices=[('draft', 'Draft'), ('running', 'Running'), ('paused', 'Paused'), ('closed', 'Closed')], default='draft', max_length=10)),
+                ('currency', models.CharField(blank=True, help_text='Empty until there is a budget.', max_length=3)),
+                ('budget', models.DecimalField(decimal_places=2, default=Decimal('0'), max_digits=12)),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
             ],
         ),
@@ -101,6 +124,33 @@ class Migration(migrations.Migration):
                 ('replaced_at', models.DateTimeField(help_text='When a correction took its place.', null=True)),
                 ('assignment', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='answers', to='tasks.assignment')),
             ],
+        ),
+        migrations.CreateModel(
+            name='Batch',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('channel', models.CharField(max_length=20)),
+                ('state', models.CharField(choices=[('pending', 'Pending'), ('open', 'Open'), ('paused', 'Paused'), ('stopping', 'Stopping'), ('stopped', 'Stopped')], default='pending', max_length=10)),
+                ('launched_at', models.DateTimeField(auto_now_add=True)),
+                ('token', models.CharField(default=tasks.models.people.new_token, max_length=40, unique=True)),
+                ('origin', models.CharField(blank=True, help_text='The public URL that workers were given.', max_length=300)),
+                ('options', models.JSONField(default=dict, help_text="The values of the channel's own form. Never a credential.")),
+                ('places', models.PositiveIntegerField(default=0)),
+                ('reward', models.DecimalField(decimal_places=2, default=Decimal('0'), max_digits=12)),
+                ('fee', models.DecimalField(decimal_places=2, default=Decimal('0'), help_text='For one place.', max_digits=12)),
+                ('tax', models.DecimalField(decimal_places=2, default=Decimal('0'), help_text='For one place.', max_digits=12)),
+                ('quota', models.PositiveIntegerField(default=0, help_text="The work in a visit, in its tasks' estimated seconds.")),
+                ('minutes', models.PositiveIntegerField(default=0, help_text='How long workers are told that a visit takes.')),
+                ('review_hours', models.PositiveIntegerField(default=48)),
+                ('synced_at', models.DateTimeField(null=True)),
+                ('problem', models.TextField(blank=True, help_text='Why the channel is not as it should be.')),
+                ('launched_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('job', models.OneToOneField(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='batch', to='tasks.job')),
+                ('stage', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='batches', to='tasks.stage')),
+            ],
+            options={
+                'ordering': ['id'],
+            },
         ),
         migrations.CreateModel(
             name='Member',
@@ -145,6 +195,22 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='assignments', to='tasks.member'),
         ),
         migrations.CreateModel(
+            name='Posting',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('number', models.PositiveIntegerField()),
+                ('token', models.CharField(default=tasks.models.people.new_token, max_length=40, unique=True)),
+                ('places', models.PositiveIntegerField()),
+                ('sent_at', models.DateTimeField(help_text='The first call that may have made it.', null=True)),
+                ('remote_id', models.CharField(blank=True, max_length=100)),
+                ('state', models.CharField(blank=True, help_text="In the channel's own words.", max_length=30)),
+                ('batch', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='postings', to='tasks.batch')),
+            ],
+            options={
+                'ordering': ['id'],
+            },
+        ),
+        migrations.CreateModel(
             name='Response',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -171,44 +237,15 @@ class Migration(migrations.Migration):
                 ('stage', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='cursors', to='tasks.stage')),
             ],
         ),
-        migrations.CreateModel(
-            name='Batch',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('channel', models.CharField(max_length=20)),
-                ('state', models.CharField(choices=[('pending', 'Pending'), ('open', 'Open'), ('stopped', 'Stopped')], default='pending', max_length=10)),
-                ('launched_at', models.DateTimeField(auto_now_add=True)),
-                ('launched_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('stage', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='batches', to='tasks.stage')),
-            ],
-            options={
-                'ordering': ['id'],
-            },
-        ),
         migrations.AddField(
             model_name='stage',
             name='study',
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='stages', to='tasks.study'),
         ),
-        migrations.CreateModel(
-            name='Job',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=60)),
-                ('title', models.CharField(max_length=300)),
-                ('arguments', models.JSONField(default=dict)),
-                ('state', models.CharField(choices=[('waiting', 'Waiting'), ('running', 'Running'), ('done', 'Done'), ('failed', 'Failed')], default='waiting', max_length=8)),
-                ('attempts', models.PositiveSmallIntegerField(default=0)),
-                ('due_at', models.DateTimeField(default=django.utils.timezone.now, help_text='When to start it or, if running, to take its worker for dead.', null=True)),
-                ('share_done', models.FloatField(null=True)),
-                ('message', models.TextField(blank=True, help_text='What it did, or why it failed.')),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
-                ('ended_at', models.DateTimeField(null=True)),
-                ('study', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='jobs', to='tasks.study')),
-            ],
-            options={
-                'ordering': ['id'],
-            },
+        migrations.AddField(
+            model_name='job',
+            name='study',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='jobs', to='tasks.study'),
         ),
         migrations.CreateModel(
             name='Invitation',
@@ -287,9 +324,71 @@ class Migration(migrations.Migration):
                 ('terms', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='acceptances', to='tasks.terms')),
             ],
         ),
+        migrations.CreateModel(
+            name='Visit',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('remote_id', models.CharField(help_text='MTurk gives one id to several workers in turn.', max_length=100)),
+                ('confirmed', models.BooleanField(default=False, help_text='Until then, its ids are only claims.')),
+                ('outcome', models.CharField(choices=[('working', 'Not finished'), ('complete', 'Complete'), ('ran-out', 'The work ran out'), ('failed-test', 'Failed the test'), ('declined', 'Did not consent'), ('not-eligible', 'Not eligible'), ('limit-reached', 'Had done all that they could')], default='working', max_length=15)),
+                ('status', models.CharField(choices=[('active', 'Active'), ('submitted', 'Submitted'), ('approved', 'Approved'), ('rejected', 'Rejected'), ('returned', 'Returned'), ('timed-out', 'Timed out'), ('other', 'Unknown to Goldsmith')], default='active', max_length=10)),
+                ('started_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('seen_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('finished_at', models.DateTimeField(null=True)),
+                ('submitted_at', models.DateTimeField(null=True)),
+                ('decision', models.CharField(blank=True, choices=[('approve', 'Approve'), ('reject', 'Reject'), ('ask-return', 'Ask Return')], max_length=10)),
+                ('reason', models.TextField(blank=True)),
+                ('category', models.CharField(blank=True, max_length=40)),
+                ('decision_sent', models.BooleanField(default=False)),
+                ('problem', models.TextField(blank=True, help_text='Why the channel refused the decision.')),
+                ('noted', models.BooleanField(default=False, help_text='A manager has seen its flag and left it as it is.')),
+                ('erased', models.BooleanField(default=False)),
+                ('batch', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='visits', to='tasks.batch')),
+                ('decided_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('exclusion', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='tasks.exclusion')),
+                ('member', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='visits', to='tasks.member')),
+            ],
+            options={
+                'ordering': ['id'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Payment',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('kind', models.CharField(choices=[('reward', 'Reward'), ('bonus', 'Bonus')], default='reward', max_length=6)),
+                ('state', models.CharField(choices=[('reserved', 'Reserved'), ('ordered', 'To be paid'), ('unknown', 'Outcome unknown'), ('paid', 'Paid'), ('released', 'Released')], default='reserved', max_length=8)),
+                ('amount', models.DecimalField(decimal_places=2, default=Decimal('0'), max_digits=12)),
+                ('fee', models.DecimalField(decimal_places=2, default=Decimal('0'), max_digits=12)),
+                ('tax', models.DecimalField(decimal_places=2, default=Decimal('0'), max_digits=12)),
+                ('token', models.CharField(default=tasks.models.people.new_token, max_length=64, unique=True)),
+                ('remote_id', models.CharField(blank=True, max_length=100)),
+                ('reason', models.TextField(blank=True, help_text="The worker reads a bonus's reason.")),
+                ('note', models.TextField(blank=True, help_text='What went wrong, or who settled it.')),
+                ('ordered_at', models.DateTimeField(auto_now_add=True)),
+                ('sent_at', models.DateTimeField(help_text='The first call that may have paid it.', null=True)),
+                ('paid_at', models.DateTimeField(null=True)),
+                ('batch', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='payments', to='tasks.batch')),
+                ('ordered_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('study', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='payments', to='tasks.study')),
+                ('visit', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='payments', to='tasks.visit')),
+            ],
+            options={
+                'ordering': ['id'],
+            },
+        ),
+        migrations.AddField(
+            model_name='assignment',
+            name='visit',
+            field=models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='assignments', to='tasks.visit'),
+        ),
         migrations.AddConstraint(
             model_name='answer',
             constraint=models.UniqueConstraint(condition=models.Q(('replaced_at', None)), fields=('assignment', 'screen'), name='one_answer_a_screen'),
+        ),
+        migrations.AddConstraint(
+            model_name='posting',
+            constraint=models.UniqueConstraint(fields=('batch', 'number'), name='posting_once'),
         ),
         migrations.AddConstraint(
             model_name='cursor',
@@ -327,9 +426,49 @@ class Migration(migrations.Migration):
             model_name='task',
             constraint=models.CheckConstraint(condition=models.Q(('counted__lte', models.F('taken')), ('taken__lte', models.F('slots'))), name='task_never_overfilled'),
         ),
+        migrations.AddConstraint(
+            model_name='member',
+            constraint=models.UniqueConstraint(fields=('study', 'number'), name='member_number_once'),
+        ),
+        migrations.AddConstraint(
+            model_name='member',
+            constraint=models.UniqueConstraint(fields=('study', 'person'), name='member_person_once'),
+        ),
+        migrations.AddConstraint(
+            model_name='member',
+            constraint=models.UniqueConstraint(condition=models.Q(('person', None)), fields=('study', 'source', 'label'), name='member_label_once'),
+        ),
+        migrations.AddConstraint(
+            model_name='acceptance',
+            constraint=models.UniqueConstraint(fields=('member', 'terms'), name='terms_accepted_once'),
+        ),
+        migrations.AddConstraint(
+            model_name='visit',
+            constraint=models.UniqueConstraint(fields=('batch', 'remote_id', 'member'), name='visit_once'),
+        ),
+        migrations.AddConstraint(
+            model_name='visit',
+            constraint=models.CheckConstraint(condition=models.Q(('confirmed', True), models.Q(('status', 'approved'), _negated=True), _connector='OR'), name='unconfirmed_never_approved'),
+        ),
+        migrations.AddConstraint(
+            model_name='payment',
+            constraint=models.UniqueConstraint(condition=models.Q(('kind', 'reward')), fields=('visit',), name='one_reward_a_visit'),
+        ),
+        migrations.AddConstraint(
+            model_name='payment',
+            constraint=models.CheckConstraint(condition=models.Q(('visit__isnull', False), ('state__in', ['reserved', 'released']), _connector='OR'), name='paid_to_someone'),
+        ),
+        migrations.AddConstraint(
+            model_name='payment',
+            constraint=models.CheckConstraint(condition=models.Q(('amount__gte', 0), ('fee__gte', 0), ('tax__gte', 0)), name='never_negative'),
+        ),
         migrations.AddIndex(
             model_name='assignment',
             index=models.Index(fields=['member', 'state'], name='assignment_by_member'),
+        ),
+        migrations.AddIndex(
+            model_name='assignment',
+            index=models.Index(condition=models.Q(('visit__isnull', False)), fields=['visit'], name='assignment_by_visit'),
         ),
         migrations.AddIndex(
             model_name='assignment',
@@ -346,21 +485,5 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='assignment',
             constraint=models.CheckConstraint(condition=models.Q(models.Q(('slot', None), models.Q(('state', 'held'), _negated=True)), models.Q(('excluded', False), ('slot__gte', 1), ('slot__isnull', False), ('state__in', ['held', 'complete'])), _connector='OR'), name='slot_fits_state'),
-        ),
-        migrations.AddConstraint(
-            model_name='member',
-            constraint=models.UniqueConstraint(fields=('study', 'number'), name='member_number_once'),
-        ),
-        migrations.AddConstraint(
-            model_name='member',
-            constraint=models.UniqueConstraint(fields=('study', 'person'), name='member_person_once'),
-        ),
-        migrations.AddConstraint(
-            model_name='member',
-            constraint=models.UniqueConstraint(condition=models.Q(('person', None)), fields=('study', 'source', 'label'), name='member_label_once'),
-        ),
-        migrations.AddConstraint(
-            model_name='acceptance',
-            constraint=models.UniqueConstraint(fields=('member', 'terms'), name='terms_accepted_once'),
         ),
     ]

@@ -1,4 +1,4 @@
-from tasks.models.batches import Batch
+from tasks.models.batches import Batch, Payment, Posting, Visit
 from tasks.models.entry import Acceptance, Attempt, Question, Response, Terms
 from tasks.models.jobs import Job
 from tasks.models.people import Invitation, Member, Person, Role
@@ -16,7 +16,9 @@ __all__ = [
     "Invitation",
     "Job",
     "Member",
+    "Payment",
     "Person",
+    "Posting",
     "Question",
     "Response",
     "Role",
@@ -24,4 +26,5 @@ __all__ = [
     "Study",
     "Task",
     "Terms",
+    "Visit",
 ]

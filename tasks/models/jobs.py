@@ -20,6 +20,7 @@ class Job(models.Model):
     arguments = models.JSONField(default=dict)
     state = models.CharField(max_length=8, choices=State, default=State.WAITING)
     attempts = models.PositiveSmallIntegerField(default=0)
+    asked_again = models.BooleanField(default=False, help_text="Since it last started.")
     due_at = models.DateTimeField(
         default=timezone.now,
         null=True,

@@ -46,12 +46,13 @@ class Role(models.TextChoices):
 
 
 class Member(models.Model):
-    """Someone in a study: a colleague with an account, a simulated annotator, or one named in a loaded file."""
+    """Someone in a study: a colleague, an outside worker, a simulated annotator, or one named in a loaded file."""
 
     class Source(models.TextChoices):
         ACCOUNT = "account"
         SIMULATED = "simulated"
         LOADED = "loaded"
+        CROWD = "crowd"
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="members")
     number = models.PositiveIntegerField()

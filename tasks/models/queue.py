@@ -67,6 +67,7 @@ class Assignment(models.Model):
     task = models.ForeignKey(Task, models.CASCADE, related_name="assignments", db_index=False)
     # Empty for loaded answers whose file names no annotator.
     member = models.ForeignKey(Member, models.RESTRICT, null=True, related_name="assignments", db_index=False)
+    visit = models.ForeignKey("Visit", models.RESTRICT, null=True, related_name="assignments", db_index=False)
     state = models.CharField(max_length=8, choices=State, default=State.HELD)
     slot = models.PositiveSmallIntegerField(null=True)
     screens_done = models.PositiveIntegerField(default=0)
@@ -89,6 +90,7 @@ class Assignment(models.Model):
         ]
         indexes = [
             models.Index(fields=["member", "state"], name="assignment_by_member"),
+            models.Index(fields=["visit"], condition=Q(visit__isnull=False), name="assignment_by_visit"),
             models.Index(
                 fields=["lease_until"], condition=Q(lease_until__isnull=False), name="assignment_leases"
             ),

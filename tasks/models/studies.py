@@ -1,3 +1,4 @@
+from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -27,6 +28,8 @@ class Study(models.Model):
     type = models.CharField(max_length=40)
     seed = models.PositiveIntegerField()
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
+    currency = models.CharField(max_length=3, blank=True, help_text="Empty until there is a budget.")
+    budget = models.DecimalField(max_digits=12, decimal_places=2, default=Decimal(0))
     terms = models.ForeignKey("Terms", models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 

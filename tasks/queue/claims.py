@@ -28,21 +28,24 @@ class Idle(StrEnum):
     NO_WORK = "no-work"
 
 
-def claim(member: Member, stages: Sequence[Stage]) -> Assignment | Attempt | Idle:
+def claim(
+    member: Member, stages: Sequence[Stage], longest: float | None = None
+) -> Assignment | Attempt | Idle:
     """The member's current assignment, or a new one from the first of `stages` that has work for them.
 
-    If that stage has a test that they have not passed, they get a try at it instead.
+    If that stage has a test that they have not passed, they get a try at it instead. A new task takes at most
+    `longest` estimated seconds.
     """
-    outcome = _claim(member, stages)
+    outcome = _claim(member, stages, longest)
     if outcome in (Idle.NO_WORK, Idle.FAILED_TEST) and free_lapsed_leases(member.study_id):
-        outcome = _claim(member, stages)
+        outcome = _claim(member, stages, longest)
     if outcome is Idle.NO_WORK and _work_may_come(member, stages):
         return Idle.WAITING
     return outcome
 
 
 @transaction.atomic
-def _claim(member: Member, stages: Sequence[Stage]) -> Assignment | Attempt | Idle:
+def _claim(member: Member, stages: Sequence[Stage], longest: float | None) -> Assignment | Attempt | Idle:
     member.lock()
     [(state, terms_id)] = sql.rows("SELECT state, terms_id FROM tasks_study WHERE id = %s", member.study_id)
     if state == Study.State.CLOSED:
@@ -65,7 +68,7 @@ def _claim(member: Member, stages: Sequence[Stage]) -> Assignment | Attempt | Id
     outcome = Idle.NO_WORK
     for stage in stages:
         if attempts.qualified(member, stage):
-            if fresh := _take_next(member, stage):
+            if fresh := _take_next(member, stage, longest):
                 return fresh
         # Nobody sits a test for a stage that has nothing for them.
         elif has_work(member, stage):
@@ -100,8 +103,8 @@ def _resume(assignment: Assignment) -> bool:
     return assignment.state == State.HELD
 
 
-def _take_next(member: Member, stage: Stage) -> Assignment | None:
-    while task := cursors.lock_next(member, stage):
+def _take_next(member: Member, stage: Stage, longest: float | None) -> Assignment | None:
+    while task := cursors.lock_next(member, stage, longest):
         assignment = Assignment(task=task, member=member)
         settle(task, newcomer=assignment)
         if assignment.slot:
@@ -120,7 +123,7 @@ def screens_left(member: Member, stage: Stage, most: int) -> int:
     """The screens that are open to the member, counted no further than about `most`."""
     total = 0
     for tasks in cursors.open_to(member, stage, cursors.position(member, stage), most):
-        if (total := total + sum(screens for _, _, screens in tasks)) >= most:
+        if (total := total + sum(task[2] for task in tasks)) >= most:
             break
     return total
 
@@ -150,6 +153,17 @@ def skip(member: Member, assignment_id: int) -> None:
     if found := unfinished.first():
         task = lock_task(found.task_id)
         release(unfinished.get(), State.SKIPPED)
+        settle(task)
+
+
+@transaction.atomic
+def give_back(assignments: QuerySet[Assignment]) -> None:
+    """End these leases now, as if they had lapsed."""
+    held = assignments.filter(state=State.HELD)
+    for task_id in list(held.order_by("task").values_list("task", flat=True)):
+        task = lock_task(task_id)
+        for assignment in held.filter(task=task_id):
+            release(assignment)
         settle(task)
 
 

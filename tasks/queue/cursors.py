@@ -6,6 +6,7 @@ from tasks import sql
 from tasks.models import Cursor, Member, Stage, Task
 
 LOOKED_AT_TOGETHER = 20
+LOOKED_AT_FOR_FIT = 200
 
 
 def position(member: Member, stage: Stage) -> int:
@@ -32,12 +33,13 @@ def rewind(stages: list[Stage]) -> None:
     Cursor.objects.filter(stage__in=stages).delete()
 
 
-def open_to(member: Member, stage: Stage, after: int, at_a_time: int) -> Iterator[list[tuple[int, int, int]]]:
-    """The id, ticket and screens of tasks past a ticket that the member may take: in order, some at a time."""
+def open_to(member: Member, stage: Stage, after: int, at_a_time: int) -> Iterator[list[tuple[int, ...]]]:
+    """The id, ticket, screens and seconds of tasks past a ticket that the member may take, some at a time."""
     while True:
         tasks = sql.rows(
-            "SELECT id, ticket, screens FROM tasks_task task WHERE stage_id = %s AND ticket > %s AND NOT EXISTS "
-            "(SELECT 1 FROM tasks_assignment WHERE task_id = task.id AND member_id = %s) ORDER BY ticket LIMIT %s",
+            "SELECT id, ticket, screens, seconds FROM tasks_task task WHERE stage_id = %s AND ticket > %s "
+            "AND NOT EXISTS (SELECT 1 FROM tasks_assignment WHERE task_id = task.id AND member_id = %s) "
+            "ORDER BY ticket LIMIT %s",
             stage.id,
             after,
             member.id,
@@ -45,7 +47,7 @@ def open_to(member: Member, stage: Stage, after: int, at_a_time: int) -> Iterato
         )
         if not tasks:
             return
-        barred = member.study.study_type.barred(member, stage, [task_id for task_id, _, _ in tasks])
+        barred = member.study.study_type.barred(member, stage, [task[0] for task in tasks])
         if allowed := [task for task in tasks if task[0] not in barred]:
             yield allowed
         if len(tasks) < at_a_time:
@@ -53,21 +55,25 @@ def open_to(member: Member, stage: Stage, after: int, at_a_time: int) -> Iterato
         after = tasks[-1][1]
 
 
-def lock_next(member: Member, stage: Stage) -> Task | None:
-    """Lock the first task that is open to the member, and move their cursor up to it."""
+def lock_next(member: Member, stage: Stage, longest: float | None = None) -> Task | None:
+    """Lock the first task that is open to the member and takes at most `longest` seconds, and move their cursor up."""
     start = position(member, stage)
     last_ticket = sql.value("SELECT last_ticket FROM tasks_stage WHERE id = %s", stage.id)
     if start >= last_ticket:
         return None
-    for tasks in open_to(member, stage, start, LOOKED_AT_TOGETHER):
-        ids = [task_id for task_id, _, _ in tasks]
+    for tasks in open_to(member, stage, start, LOOKED_AT_TOGETHER if longest is None else LOOKED_AT_FOR_FIT):
+        ids = [task[0] for task in tasks if longest is None or task[3] <= longest][:LOOKED_AT_TOGETHER]
+        if not ids:
+            return None
         first_open = f"id IN {sql.among(ids)} AND ticket IS NOT NULL ORDER BY ticket LIMIT 1"
         # Others may be claiming all of these just now and still leave a slot, so in the end we wait for them.
         for skip_locked in (True, False):
             for task in sql.fetch(Task, first_open + sql.for_update(skip_locked), *ids):
-                # A task that was passed over because it was locked stays ahead of the cursor.
-                _move(member, stage, tasks[0][1] - (task.id != ids[0]))
+                # A task that was passed over because it was locked or too long stays ahead of the cursor.
+                _move(member, stage, tasks[0][1] - (task.id != tasks[0][0]))
                 task.stage = stage
                 return task
+        if longest is not None:
+            return None
     _move(member, stage, last_ticket)
     return None

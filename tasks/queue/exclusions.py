@@ -1,12 +1,13 @@
 """Leaving answers out of the gold, and bringing them back."""
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from tasks import jobs
 from tasks.bulk import chunks, insert
 from tasks.errors import UserError
-from tasks.models import Assignment, Exclusion, Job, Member, Person
+from tasks.models import Assignment, Exclusion, Job, Member, Person, Study
 from tasks.queue.slots import lock_task, release, settle
 from tasks.seams import Progress
 
@@ -52,6 +53,23 @@ def undo_exclusion(exclusion: Exclusion, *, actor: Person | None) -> Job:
     if standing.update(undone_at=timezone.now(), undone_by=actor):
         Member.objects.filter(exclusions=exclusion).update(excluded=False)
     return jobs.enqueue(apply_exclusion, "Restoring answers", exclusion.study, exclusion_id=exclusion.id)
+
+
+@transaction.atomic
+def exclude_at_once(study: Study, assignments: QuerySet[Assignment], reason: str) -> Exclusion | None:
+    """For the few assignments of one visit, whose slots the next worker may need straight away."""
+    if not (assignment_ids := list(assignments.values_list("id", flat=True))):
+        return None
+    exclusion = Exclusion.objects.create(study=study, reason=reason)
+    exclusion.assignments.add(*assignment_ids)
+    apply_exclusion(lambda share: None, exclusion.id)
+    return exclusion
+
+
+@transaction.atomic
+def restore_at_once(exclusion: Exclusion) -> None:
+    Exclusion.objects.filter(id=exclusion.id, undone_at=None).update(undone_at=timezone.now())
+    apply_exclusion(lambda share: None, exclusion.id)
 
 
 @jobs.handler

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from tasks import work
 from tasks.access import study_view
-from tasks.entry import consent
+from tasks.entry import attempts, consent, screens
 from tasks.errors import Refused, UserError
 from tasks.limits import MAX_ANSWER_BYTES
 from tasks.models import Member, Role
@@ -54,15 +54,13 @@ def _parse(request: HttpRequest) -> Json:
     return form.cleaned_data | {"answer": answer}
 
 
-def _act(member: Member, action: str, asked: Json) -> Json:
+def perform(member: Member, action: str, asked: Json) -> Json | None:
+    """Do what the page asks. Returns the feedback on a test question, if there is any."""
     match action:
-        case "last":
-            return work.last_answer(member)
         case "accept":
             consent.accept(member, asked["terms"] or 0)
         case "answer" if asked["question"]:
-            stages = work.offered_stages(member, asked["stage"])
-            return work.answer_question(member, stages, asked["question"], asked["answer"])
+            return screens.feedback(attempts.respond(member, asked["question"], asked["answer"]))
         case "answer" if asked["replaces"]:
             answers.correct(member, asked["replaces"], asked["answer"])
         case "answer":
@@ -76,7 +74,15 @@ def _act(member: Member, action: str, asked: Json) -> Json:
             claims.unskip(member)
         case _ if action != "next":
             raise Http404
-    return work.next_state(member, work.offered_stages(member, asked["stage"]))
+    return None
+
+
+def _act(member: Member, action: str, asked: Json) -> Json:
+    if action == "last":
+        return work.last_answer(member)
+    feedback = perform(member, action, asked)
+    stages = work.offered_stages(member, asked["stage"])
+    return work.frame(member, stages) | feedback if feedback else work.next_state(member, stages)
 
 
 @require_safe

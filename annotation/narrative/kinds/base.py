@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from annotation.narrative.corpus import Span
 from tasks import sql
+from tasks.errors import Refused
 from tasks.models import Assignment, Stage, Task
 from tasks.seams import Example, Json
 
@@ -36,7 +37,7 @@ class Texts(NamedTuple):
 
 
 def texts_of(task_id: int) -> Texts:
-    [row] = sql.rows(
+    found = sql.rows(
         "SELECT narrative.id, prompt, narrative.text, abstract.text, other.text, excerpt, "
         "abstract_start, abstract_end, narrative_start, narrative_end FROM narrative_subject subject "
         "JOIN narrative_narrative narrative ON narrative.id = subject.narrative_id "
@@ -45,7 +46,9 @@ def texts_of(task_id: int) -> Texts:
         "LEFT JOIN narrative_alignment alignment ON alignment.id = subject.alignment_id WHERE task_id = %s",
         task_id,
     )
-    return Texts(*row)
+    if not found:
+        raise Refused("The text that this task was about has been erased, so it takes no answer.")
+    return Texts(*found[0])
 
 
 def sentences_of(narrative_id: int) -> list[Span]:

@@ -18,5 +18,5 @@ class Command(StudyCommand):
 
     def run_on(self, study: Study, **options: Any) -> Outcome:
         self.warn(study.study_type.cautions(study))
-        message = self.wait_for(launch(study, options["on"], actor=None))
+        message = self.wait_for(launch(study, actor=None))
         return Outcome({"study": study.name, "state": study.state, "channel": options["on"]}, message)

@@ -52,7 +52,7 @@ export function connectControls(session, instructions) {
   }
 
   byId("submit").addEventListener("click", () => run("submit"));
-  for (const [id, action] of Object.entries({ skip: "skip", correct: "correct", cancel: "cancelCorrection", unskip: "unskip", check: "check", accept: "accept" })) {
+  for (const [id, action] of Object.entries({ skip: "skip", correct: "correct", cancel: "cancelCorrection", unskip: "unskip", check: "check", accept: "accept", decline: "decline" })) {
     byId(id).addEventListener("click", () => {
       ignoreSecondTap();
       run(action);

@@ -64,6 +64,10 @@ export class Session {
     this.#act(() => this.#advance("accept", { terms: this.#state.terms.id }));
   }
 
+  decline() {
+    this.#act(() => this.#advance("decline"));
+  }
+
   unskip() {
     this.#act(() => this.#advance("unskip"));
   }

@@ -1,5 +1,6 @@
 // Everything that the annotator's page shows around the task itself.
 import { byId, element, setMarkdown, setText } from "../dom.js";
+import { finishing } from "./finish.js";
 
 const count = (number) => number.toLocaleString("en");
 
@@ -8,10 +9,11 @@ function showText(id, text) {
   byId(id).hidden = !text;
 }
 
-function showProgress({ done, left, more }) {
+function showProgress({ done, left, more, share }) {
   setText(byId("done"), `${count(done)} done`);
   showText("left", left ? `${more ? "at least" : "about"} ${count(left)} left` : "");
-  Object.assign(byId("progress"), { max: done + left || 1, value: done });
+  if (share) showText("left", `${Math.round(100 * share)}% of your work`);
+  Object.assign(byId("progress"), share === undefined ? { max: done + left || 1, value: done } : { max: 1, value: share });
 }
 
 function showStages(stages, current) {
@@ -20,12 +22,14 @@ function showStages(stages, current) {
   byId("stage-chooser").hidden = stages.length < 2;
 }
 
-function showRest({ title, message, skipped, status }) {
+function showRest({ title, message, skipped, status, finish }) {
   setText(byId("rest-title"), title);
   setText(byId("rest-message"), message);
   const canReturn = skipped > 0 && (status === "no-work" || status === "waiting");
   showText("unskip", canReturn ? `Return to ${count(skipped)} skipped ${skipped === 1 ? "task" : "tasks"}` : "");
-  byId("check").hidden = status === "closed";
+  byId("check").hidden = status === "closed" || status === "finished";
+  byId("finish").replaceChildren(...finishing(finish ?? {}));
+  byId("bar").hidden = status === "finished";
 }
 
 function showTerms(terms) {
@@ -72,7 +76,7 @@ export function showState(state, { screen, stage, correcting }) {
 export function setBusy(busy) {
   byId("work").setAttribute("aria-busy", busy);
   byId("task").inert = byId("stage-chooser").inert = busy;
-  for (const id of ["submit", "skip", "correct", "cancel", "unskip", "check", "accept"]) byId(id).setAttribute("aria-disabled", busy);
+  for (const id of ["submit", "skip", "correct", "cancel", "unskip", "check", "accept", "decline"]) byId(id).setAttribute("aria-disabled", busy);
 }
 
 /** Gives the keyboard to the task, unless its kind has already put it in a field. */

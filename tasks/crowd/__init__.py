@@ -1,0 +1,1 @@
+"""Outside workers: what a batch costs, their visits, and their pay."""

@@ -1,0 +1,95 @@
+"""A manager's orders for a batch. Each is stored, and the batch's job then carries it to the channel."""
+
+from dataclasses import replace
+from decimal import Decimal
+
+from django.db import transaction
+
+from tasks.channels import crowd_channel
+from tasks.crowd import ledger, offers, packing
+from tasks.crowd.tending import wake
+from tasks.errors import UserError
+from tasks.models import Batch, Person, Stage, Study
+
+State = Batch.State
+
+
+def launch_batch(
+    stage: Stage, wishes: offers.Wishes, confirmed: Decimal | None, *, actor: Person | None, token: str = ""
+) -> Batch:
+    """`confirmed` is the total that the person saw. A form gives a `token`, so that sending it twice launches once."""
+    if earlier := stage.batches.filter(token=token).first():
+        return earlier
+    priced = offers.checked(offers.offer(stage, wishes))
+    with transaction.atomic():
+        study = stage.study
+        ledger.require_funds(study, priced.cost.total, confirmed)
+        if earlier := stage.batches.filter(token=token).first():
+            return earlier
+        # Another manager may have launched while the service was being asked.
+        again = offers.offer(stage, replace(wishes, places=priced.batch.places, reward=priced.batch.reward))
+        if again.obstacles or again.currency != priced.currency:
+            raise UserError(
+                " ".join(again.obstacles) or "The study's currency has changed. Review the cost again."
+            )
+        batch = priced.batch
+        batch.launched_by, batch.token = actor, token or batch.token
+        batch.save()
+        ledger.reserve_places(batch, batch.places, actor)
+        Study.objects.filter(id=study.id, state=Study.State.DRAFT).update(state=Study.State.RUNNING)
+        wake(batch)
+    return batch
+
+
+def places_wanted(batch: Batch) -> int:
+    """How many more places the stage's open tasks could fill."""
+    tasks, all_seconds, longest = offers.open_work(batch.stage)
+    if longest > packing.room(batch.quota, 0):
+        return 0
+    return max(0, packing.pack(tasks, batch.quota, all_seconds).places - offers.promised_places(batch.stage))
+
+
+def add_places(batch: Batch, places: int, confirmed: Decimal | None, *, actor: Person | None) -> None:
+    """`places` is the new total, so that sending a form twice adds them once."""
+    if (extra := places - batch.places) < 1 or places > offers.MOST_PLACES:
+        raise UserError(
+            f"The batch has {batch.places:,} places. Give a larger total, up to {offers.MOST_PLACES:,}."
+        )
+    trial = Batch.objects.get(id=batch.id)
+    trial.pk, trial.places = None, extra
+    crowd_channel(batch.channel).check(trial, batch.stage.study.currency)
+    with transaction.atomic():
+        ledger.require_funds(batch.stage.study, batch.price.total * extra, confirmed)
+        batch.refresh_from_db()
+        if batch.state not in (State.OPEN, State.PAUSED) or places - batch.places != extra:
+            raise UserError("The batch has stopped, or its places have just changed. Look at it again.")
+        if extra > (wanted := places_wanted(batch)):
+            raise UserError(f"The tasks that exist need only {wanted:,} more places of this length.")
+        ledger.reserve_places(batch, extra, actor)
+        batch.places = places
+        batch.save(update_fields=["places"])
+        wake(batch)
+
+
+def pause(batch: Batch) -> None:
+    _move(batch, State.PAUSED, [State.OPEN])
+
+
+def resume(batch: Batch) -> None:
+    _move(batch, State.OPEN, [State.PAUSED])
+
+
+def stop(batch: Batch) -> None:
+    """Nobody else gets in. Those inside finish and are paid, and then the unused places are released."""
+    _move(batch, State.STOPPING, [State.PENDING, State.OPEN, State.PAUSED])
+
+
+@transaction.atomic
+def _move(batch: Batch, state: str, from_states: list[str]) -> None:
+    batch.stage.study.lock()
+    batch.refresh_from_db(fields=["state"])
+    if batch.state not in (state, *from_states):
+        raise UserError(f"The batch is {batch.state}.")
+    batch.state = state
+    batch.save(update_fields=["state"])
+    wake(batch)

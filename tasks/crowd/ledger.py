@@ -1,0 +1,117 @@
+"""The budget, and the lines that count against it. Whoever commits money holds the study's lock."""
+
+import re
+from decimal import Decimal
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from tasks.errors import UserError
+from tasks.models import Batch, Payment, Person, Study, Visit
+from tasks.money import ZERO, Price, cents, written
+
+State = Payment.State
+LARGEST_PAYMENT = Decimal(1000)
+LARGEST_BUDGET = Decimal(100_000_000)
+
+
+def total(payments: QuerySet[Payment]) -> Decimal:
+    # SQLite would add them as floats.
+    return sum((Price(*row).total for row in payments.values_list("amount", "fee", "tax")), ZERO)
+
+
+def committed(study: Study) -> Decimal:
+    """Paid, of unknown outcome, ordered, or reserved for an open or unreviewed place."""
+    return total(study.payments.exclude(state=State.RELEASED))
+
+
+def require_amount(amount: Decimal, what: str, most: Decimal) -> None:
+    if not (amount.is_finite() and 0 <= amount <= most and amount == cents(amount)):
+        raise UserError(f"{what} must be from 0 to {most:,}, with at most two decimals.")
+
+
+@transaction.atomic
+def set_budget(study: Study, budget: Decimal, currency: str) -> None:
+    study.lock()
+    require_amount(budget, "The budget", LARGEST_BUDGET)
+    if not re.fullmatch("[A-Z]{3}", currency := currency.strip().upper()):
+        raise UserError("A currency is three letters, such as USD or GBP.")
+    if currency != study.currency and study.payments.exclude(state=State.RELEASED).exclude(amount=0).exists():
+        raise UserError(
+            f"Money has been committed in {study.currency}, so the currency can no longer change."
+        )
+    if budget < (taken := committed(study)):
+        raise UserError(
+            f"{written(taken, currency)} is committed already. Stop a batch to release its places."
+        )
+    study.budget, study.currency = budget, currency
+    study.save(update_fields=["budget", "currency"])
+
+
+def shortfall(study: Study, cost: Decimal, currency: str) -> list[str]:
+    if cost and not study.currency:
+        return ["The study has no budget yet. Set one first."]
+    if cost and cost > (left := study.budget - committed(study)):
+        return [
+            f"It costs {written(cost, currency)}, and {written(max(left, ZERO), currency)} of the budget is left."
+        ]
+    return []
+
+
+def require_funds(study: Study, cost: Decimal, confirmed: Decimal | None) -> None:
+    """Lock the study, and refuse a sum that the person did not confirm or that the budget does not hold."""
+    study.lock()
+    if cost != (confirmed or 0):
+        raise UserError(f"This costs {written(cost, study.currency)}. Confirm that exact amount to go ahead.")
+    if said := shortfall(study, cost, study.currency):
+        raise UserError(said[0])
+
+
+def reserve_places(batch: Batch, count: int, actor: Person | None) -> None:
+    Payment.objects.bulk_create(
+        (_place(batch, ordered_by=actor) for _ in range(count)),
+        batch_size=500,
+    )
+
+
+def _place(batch: Batch, **fields: object) -> Payment:
+    return Payment(study_id=batch.stage.study_id, batch=batch, **batch.price._asdict(), **fields)
+
+
+def vacant_places(batch: Batch) -> QuerySet[Payment]:
+    return batch.payments.filter(state=State.RESERVED, visit=None)
+
+
+def reward_of(visit: Visit) -> Payment | None:
+    return visit.payments.filter(kind=Payment.Kind.REWARD).first()
+
+
+def seat(visit: Visit) -> Payment:
+    """Give a visit one of its batch's places.
+
+    If the service took more submissions than we bought, the debt is a fact, and is recorded even past the budget.
+    """
+    payment = reward_of(visit) or vacant_places(visit.batch).first()
+    if payment is None:
+        payment = _place(
+            visit.batch, note="The channel took this submission beyond the places that were open."
+        )
+    if payment.state == State.RELEASED:
+        payment.state = State.RESERVED
+    payment.visit = visit
+    payment.save()
+    return payment
+
+
+def unseat(visit: Visit, *, refill: bool) -> None:
+    """A visit that will not be paid gives its place back to the batch, or its money back to the budget."""
+    unpaid = visit.payments.filter(kind=Payment.Kind.REWARD).exclude(state=State.PAID)
+    if refill and visit.batch.state != Batch.State.STOPPED:
+        unpaid.update(state=State.RESERVED, visit=None, sent_at=None)
+    else:
+        unpaid.update(state=State.RELEASED)
+
+
+def mark_paid(payments: QuerySet[Payment], **fields: object) -> int:
+    return payments.exclude(state=State.PAID).update(state=State.PAID, paid_at=timezone.now(), **fields)

@@ -1,0 +1,102 @@
+"""How a stage's open work divides into visits of about the same length."""
+
+from collections import deque
+from collections.abc import Sequence
+from itertools import islice
+from math import ceil
+from statistics import median
+from typing import NamedTuple
+
+from django.db.models import F
+
+from tasks.models import Answer, Member, Stage, Task
+from tasks.queue.cursors import LOOKED_AT_FOR_FIT
+
+OVERRUN = 0.1
+# Beyond these, the visits so far stand for the rest.
+MOST_TASKS_PACKED = 5000
+MOST_VISITS_PACKED = 3000
+FEWEST_PILOT_ANSWERS = 20
+MOST_PILOT_ANSWERS = 2000
+
+
+class Packing(NamedTuple):
+    places: int
+    typical_seconds: float
+
+
+def room(quota: int, done: float) -> float:
+    """The longest task that a visit can still take, or 0 once it is full."""
+    return quota * (1 + OVERRUN) - done if done < quota else 0
+
+
+def pack(tasks: Sequence[tuple[int, int]], quota: int, all_seconds: float | None = None) -> Packing:
+    """Play the queue's own rule on (seconds, free slots): each visit takes, in order, every task that fits.
+
+    `tasks` may be the first of more, which take `all_seconds` with them.
+    """
+    waiting = deque([max(1, seconds), slots] for seconds, slots in tasks if slots)
+    total = sum(seconds * slots for seconds, slots in waiting)
+    visits: list[int] = []
+    while waiting and len(visits) < MOST_VISITS_PACKED:
+        done, passed, unfit = 0, [], 0
+        while waiting and room(quota, done) and unfit < LOOKED_AT_FOR_FIT:
+            task = waiting.popleft()
+            if not done or task[0] <= room(quota, done):
+                done, task[1] = done + task[0], task[1] - 1
+            else:
+                unfit += 1
+            if task[1]:
+                passed.append(task)
+        waiting.extendleft(reversed(passed))
+        visits.append(done)
+    if not visits:
+        return Packing(0, 0)
+    whole = max(total, all_seconds or 0)
+    return Packing(ceil(len(visits) * whole / sum(visits)), median(visits))
+
+
+def open_tasks(stage: Stage) -> list[tuple[int, int]]:
+    """The first of the tasks that a stranger could take, as their seconds and free slots."""
+    rows = (
+        stage.tasks.exclude(ticket=None)
+        .order_by("ticket")
+        .values_list("id", "seconds", F("slots") - F("taken"))
+    )
+    first = iter(rows[:MOST_TASKS_PACKED])
+    stranger, found = Member(id=0, study=stage.study, source=Member.Source.CROWD), []
+    while some := list(islice(first, 500)):
+        barred = stage.study.study_type.barred(stranger, stage, [row[0] for row in some])
+        found += [(seconds, free) for task_id, seconds, free in some if task_id not in barred]
+    return found
+
+
+class Pace(NamedTuple):
+    """How many real seconds an estimated second takes, and the number of answers that say so."""
+
+    factor: float = 1
+    answers: int = 0
+
+
+def pace(stage: Stage) -> Pace:
+    """From a pilot: the median person's time against our estimate."""
+    answers = (
+        Answer.objects.counted()
+        .filter(assignment__task__stage=stage, seconds__gt=0, assignment__task__seconds__gt=0)
+        .exclude(assignment__task__sizing=Task.Sizing.LOADED)
+        .order_by("-id")
+        .values_list(
+            "assignment__member", "seconds", "assignment__task__seconds", "assignment__task__screens"
+        )
+    )
+    rows = [
+        (member, took, seconds / screens) for member, took, seconds, screens in answers[:MOST_PILOT_ANSWERS]
+    ]
+    if len(rows) < FEWEST_PILOT_ANSWERS:
+        return Pace()
+    # A screen that was left open over lunch is not work.
+    longest = 5 * median(took / guess for _, took, guess in rows)
+    people: dict[int | None, list[float]] = {}
+    for member, took, guess in rows:
+        people.setdefault(member, []).append(min(took / guess, longest))
+    return Pace(median(sum(ratios) / len(ratios) for ratios in people.values()), len(rows))

@@ -1,0 +1,121 @@
+"""Carrying decisions and bonuses to the channel. The intent is stored before each call."""
+
+from collections.abc import Callable, Iterator
+from datetime import timedelta
+from functools import partial
+
+from django.db import transaction
+from django.db.models import Q
+from django.db.models.functions import Coalesce, Now
+from django.utils import timezone
+
+from tasks.channels import paying_channel
+from tasks.channels.base import Declined, PayingChannel, Unavailable
+from tasks.crowd import ledger, statuses
+from tasks.models import Batch, Payment, Visit
+from tasks.money import ZERO
+
+Status, Decision, State = Visit.Status, Visit.Decision, Payment.State
+RETURN_REASON = (
+    "You did not pass the short test, so there is no work for you in this study. Thank you for trying."
+)
+
+
+def decide_what_is_due(batch: Batch) -> None:
+    undecided = batch.visits.filter(confirmed=True, decision="")
+    undecided.filter(
+        status=Status.SUBMITTED,
+        outcome__in=[Visit.Outcome.COMPLETE, Visit.Outcome.RAN_OUT],
+        submitted_at__lte=timezone.now() - timedelta(hours=batch.review_hours),
+    ).update(decision=Decision.APPROVE)
+    if paying_channel(batch.channel):
+        undecided.filter(
+            status__in=[Status.ACTIVE, Status.SUBMITTED], outcome=Visit.Outcome.FAILED_TEST
+        ).update(decision=Decision.ASK_RETURN, reason=RETURN_REASON)
+
+
+def calls_due(batch: Batch) -> Iterator[Callable[[], None]]:
+    """Run these just after a sync, which is the look-up for any decision whose reply was lost."""
+    channel = paying_channel(batch.channel)
+    ready = Q(status=Status.SUBMITTED) | Q(status=Status.ACTIVE, decision=Decision.ASK_RETURN)
+    for visit in batch.visits.filter(ready, decision_sent=False, problem="").exclude(decision=""):
+        yield partial(_send_decision, channel, visit)
+    if channel:
+        bonuses = batch.payments.filter(kind=Payment.Kind.BONUS)
+        for payment in bonuses.filter(state=State.UNKNOWN):
+            yield partial(_look_up_bonus, channel, payment)
+        for payment in bonuses.filter(state=State.ORDERED):
+            yield partial(_send_bonus, channel, payment)
+
+
+def _send_decision(channel: PayingChannel | None, visit: Visit) -> None:
+    visit.refresh_from_db()
+    same = Visit.objects.filter(id=visit.id, decision=visit.decision)
+    reward = visit.payments.filter(kind=Payment.Kind.REWARD).exclude(state__in=[State.PAID, State.RELEASED])
+    try:
+        if channel and visit.decision == Decision.APPROVE:
+            reward.update(state=State.UNKNOWN, sent_at=Coalesce("sent_at", Now()))
+            channel.approve(visit)
+        elif channel and visit.decision == Decision.REJECT:
+            channel.reject(visit)
+        elif channel:
+            channel.ask_return(visit)
+    except Unavailable:
+        reward.update(state=State.RESERVED)
+        raise
+    except Declined as error:
+        reward.update(state=State.RESERVED)
+        same.update(problem=str(error), noted=False)
+        return
+    with transaction.atomic():
+        if visit.decision != Decision.ASK_RETURN:
+            statuses.set_status(
+                visit, Status.APPROVED if visit.decision == Decision.APPROVE else Status.REJECTED
+            )
+        same.update(decision_sent=True)
+
+
+def _look_up_bonus(channel: PayingChannel, payment: Payment) -> None:
+    unknown = Payment.objects.filter(id=payment.id, state=State.UNKNOWN)
+    match channel.find_bonus(payment):
+        case True:
+            ledger.mark_paid(unknown)
+        case False:
+            unknown.update(state=State.ORDERED)
+
+
+def _send_bonus(channel: PayingChannel, payment: Payment) -> None:
+    this = Payment.objects.filter(id=payment.id)
+    # A service may show only amounts, so two bonuses in doubt for one visit could not be told apart.
+    if Payment.objects.filter(visit=payment.visit_id, kind=Payment.Kind.BONUS, state=State.UNKNOWN).exists():
+        return
+    try:
+        price, remote_id = channel.prepare_bonus(payment)
+    except Declined as error:
+        this.filter(state=State.ORDERED).update(state=State.RELEASED, note=str(error))
+        return
+    with transaction.atomic():
+        payment.study.lock()
+        ordered = this.filter(state=State.ORDERED)
+        more = max(price.total - payment.price.total, ZERO)
+        if price.amount != payment.amount or ledger.shortfall(payment.study, more, payment.study.currency):
+            note = f"Not sent: the channel would charge {price.total}, which was not ordered or is over the budget."
+            ordered.update(state=State.RELEASED, note=note)
+            return
+        if not ordered.update(
+            state=State.UNKNOWN, remote_id=remote_id, sent_at=Coalesce("sent_at", Now()), **price._asdict()
+        ):
+            return
+    first_call = payment.sent_at is None
+    payment.refresh_from_db()
+    try:
+        channel.pay_bonus(payment)
+    except Unavailable:
+        this.filter(state=State.UNKNOWN).update(
+            state=State.ORDERED, sent_at=None if first_call else payment.sent_at
+        )
+        raise
+    except Declined as error:
+        this.filter(state=State.UNKNOWN).update(state=State.RELEASED, note=str(error))
+    else:
+        ledger.mark_paid(this)

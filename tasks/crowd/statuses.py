@@ -1,0 +1,104 @@
+"""A visit's standing at its channel, and what follows for its work and its place."""
+
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from tasks import people
+from tasks.channels import crowd_channel, paying_channel
+from tasks.channels.base import Submission
+from tasks.crowd import ledger
+from tasks.models import Batch, Member, Payment, Visit
+from tasks.queue import claims, exclusions
+
+Status = Visit.Status
+LEFT_OUT: dict[str, str] = {
+    Status.RETURNED: "The worker returned the visit.",
+    Status.REJECTED: "A manager rejected the visit.",
+}
+
+
+def member_for(batch: Batch, worker: str) -> Member:
+    return people.member_without_account(batch.stage.study, Member.Source.CROWD, f"{batch.channel}:{worker}")
+
+
+def lock(visit: Visit) -> None:
+    """In the order that all writers keep: study, then member."""
+    visit.batch.stage.study.lock()
+    visit.member.lock()
+    fields = [field.name for field in Visit._meta.concrete_fields if field.name not in ("batch", "member")]
+    visit.refresh_from_db(fields=fields)
+    visit.batch.refresh_from_db(fields=["state"])
+
+
+@transaction.atomic
+def set_status(visit: Visit, status: str, submitted_at: datetime | None = None) -> None:
+    lock(visit)
+    # A list that was read just before an approval must not undo it.
+    if status == visit.status or visit.status == Status.APPROVED:
+        return
+    if visit.status == Status.REJECTED and status != Status.APPROVED:
+        return
+    visit.status, visit.noted, visit.problem = status, False, ""
+    if status in (Status.SUBMITTED, Status.APPROVED):
+        visit.submitted_at = visit.submitted_at or submitted_at or timezone.now()
+        payment = Payment.objects.filter(id=ledger.seat(visit).id)
+        if status == Status.APPROVED and paying_channel(visit.batch.channel):
+            ledger.mark_paid(payment)
+        elif status == Status.APPROVED:
+            payment.update(state=Payment.State.ORDERED)
+    elif status != Status.OTHER:
+        visit.submitted_at = None
+        ledger.unseat(visit, refill=crowd_channel(visit.batch.channel).refills_places)
+    if status != Status.ACTIVE:
+        claims.give_back(visit.assignments.all())
+    _count_or_leave_out(visit)
+    visit.save()
+
+
+def _count_or_leave_out(visit: Visit) -> None:
+    reason = LEFT_OUT.get(visit.status)
+    if reason and not visit.exclusion:
+        visit.exclusion = exclusions.exclude_at_once(visit.member.study, visit.assignments.all(), reason)
+    elif visit.exclusion and not reason:
+        exclusions.restore_at_once(visit.exclusion)
+        visit.exclusion = None
+
+
+def displace_others(visit: Visit) -> None:
+    """MTurk hands a returned assignment's id to the next worker, which is the only sign of the return."""
+    others = visit.batch.visits.filter(remote_id=visit.remote_id, confirmed=False).exclude(id=visit.id)
+    for other in others:
+        set_status(other, Status.RETURNED)
+
+
+def sync(batch: Batch) -> None:
+    """Bring the visits in line with the service's list, and time out those that no service will tell us of."""
+    if channel := paying_channel(batch.channel):
+        submissions = list(channel.sync(batch))
+        known = {
+            (visit.remote_id, visit.worker): visit.status
+            for visit in batch.visits.filter(confirmed=True).select_related("member")
+        }
+        for submission in submissions:
+            if known.get((submission.remote_id, submission.worker)) != submission.status:
+                _record(batch, submission)
+    long_ago = timezone.now() - timedelta(minutes=batch.allowed_minutes)
+    silent = batch.visits.filter(status=Status.ACTIVE, seen_at__lt=long_ago)
+    for visit in silent.filter(confirmed=False) if channel else silent:
+        with transaction.atomic():
+            lock(visit)
+            if silent.filter(id=visit.id).exists():
+                set_status(visit, Status.TIMED_OUT)
+    Batch.objects.filter(id=batch.id).update(synced_at=timezone.now())
+
+
+@transaction.atomic
+def _record(batch: Batch, submission: Submission) -> None:
+    visit, _ = batch.visits.get_or_create(
+        remote_id=submission.remote_id, member=member_for(batch, submission.worker)
+    )
+    Visit.objects.filter(id=visit.id).update(confirmed=True)
+    displace_others(visit)
+    set_status(visit, submission.status, submission.submitted_at)

@@ -1,0 +1,141 @@
+"""The job that each paid batch has. Round after round, it brings the channel and our rows in line with each other."""
+
+from collections.abc import Callable
+
+from django.db import transaction
+from django.db.models import F, Q
+
+from tasks import jobs
+from tasks.channels import crowd_channel, paying_channel
+from tasks.channels.base import ChannelError, Declined
+from tasks.crowd import ledger, offers, packing, paying, statuses
+from tasks.models import Batch, Payment, Stage, Study, Task, Visit
+from tasks.seams import Progress
+
+State = Batch.State
+SECONDS_BETWEEN_ROUNDS = 30
+SECONDS_AFTER_A_FAILURE = 10
+SECONDS_WHEN_STOPPED = 300
+# This many in a row means that the service is down, and the round ends.
+MOST_FAILURES = 5
+
+
+@transaction.atomic
+def wake(batch: Batch) -> None:
+    """Have a round soon."""
+    batch.stage.study.lock()
+    batch.refresh_from_db(fields=["job"])
+    if batch.job:
+        jobs.run_again(batch.job)
+    else:
+        batch.job = jobs.enqueue(tend_batch, f"Tending batch {batch.id}", None, batch_id=batch.id)
+        batch.save(update_fields=["job"])
+
+
+@jobs.handler
+def tend_batch(progress: Progress, batch_id: int) -> str:
+    batch = tend(batch_id)
+    if batch.problem:
+        raise jobs.Again(SECONDS_AFTER_A_FAILURE)
+    if batch.state != State.STOPPED:
+        raise jobs.Again(SECONDS_BETWEEN_ROUNDS)
+    if _loose_ends(batch):
+        raise jobs.Again(SECONDS_WHEN_STOPPED)
+    return "The batch is stopped and settled."
+
+
+def tend(batch_id: int) -> Batch:
+    """One round. A step that fails does not keep the others from paying people."""
+    batch = Batch.objects.select_related("stage__study").get(id=batch_id)
+    problems: list[str] = []
+
+    def step(call: Callable[[], object]) -> bool:
+        try:
+            call()
+        except ChannelError as error:
+            problems.append(str(error))
+            return False
+        return True
+
+    if batch.state == State.PENDING:
+        _prepare(batch)
+    synced = step(lambda: statuses.sync(batch))
+    step(lambda: _steer(batch))
+    if synced:
+        paying.decide_what_is_due(batch)
+        failures = 0
+        for call in paying.calls_due(batch):
+            if (failures := 0 if step(call) else failures + 1) == MOST_FAILURES:
+                break
+    Batch.objects.filter(id=batch.id).update(problem=problems[0] if problems else "")
+    batch.refresh_from_db()
+    return batch
+
+
+def _prepare(batch: Batch) -> None:
+    """Make the tasks. A draft's places were reckoned before they existed, so give back any that are too many."""
+    study = batch.stage.study
+    study.study_type.make_tasks(study, lambda share: None)
+    tasks, all_seconds, _ = offers.open_work(batch.stage)
+    places = min(batch.places, packing.pack(tasks, batch.quota, all_seconds).places)
+    with transaction.atomic():
+        study.lock()
+        pending = Batch.objects.filter(id=batch.id, state=State.PENDING)
+        if pending.update(places=places, state=State.OPEN if places else State.STOPPED):
+            surplus = list(ledger.vacant_places(batch).values_list("id", flat=True))[places:]
+            Payment.objects.filter(id__in=surplus).update(
+                state=Payment.State.RELEASED, note="There were no tasks that an outside worker could take."
+            )
+
+
+def recruiting(batch: Batch) -> bool:
+    """Whether a newcomer would find work."""
+    stage = Stage.objects.select_related("study").get(id=batch.stage_id)
+    return (
+        batch.state == State.OPEN
+        and stage.study.state == Study.State.RUNNING
+        and stage.mode == Stage.Mode.OPEN
+        and stage.tasks.exclude(ticket=None).exists()
+    )
+
+
+def _steer(batch: Batch) -> None:
+    channel = crowd_channel(batch.channel)
+    if _nothing_left(batch):
+        Batch.objects.filter(id=batch.id, state__in=[State.OPEN, State.PAUSED]).update(state=State.STOPPING)
+    batch.refresh_from_db(fields=["state", "places"])
+    if batch.state == State.STOPPING:
+        if channel.stop(batch):
+            # Someone may have submitted since this round's sync, and their place must not be released.
+            statuses.sync(batch)
+            _end(batch)
+    elif recruiting(batch):
+        try:
+            channel.publish(batch)
+        except Declined as error:
+            raise Declined(f"{error} Put that right, or stop the batch to release its money.") from None
+    elif batch.state != State.STOPPED:
+        channel.pause(batch)
+
+
+def _nothing_left(batch: Batch) -> bool:
+    stage = batch.stage
+    if Study.objects.filter(id=stage.study_id, state=Study.State.CLOSED).exists():
+        return True
+    unfinished = stage.tasks.filter(stale=False, counted__lt=F("slots")).exclude(sizing=Task.Sizing.LOADED)
+    # Someone who has finished may still return their visit, and then the work is needed again.
+    return not unfinished.exists() and not batch.visits.filter(status=Visit.Status.ACTIVE).exists()
+
+
+@transaction.atomic
+def _end(batch: Batch) -> None:
+    batch.stage.study.lock()
+    if paying_channel(batch.channel) or not batch.visits.filter(status=Visit.Status.ACTIVE).exists():
+        Batch.objects.filter(id=batch.id).update(state=State.STOPPED)
+        ledger.vacant_places(batch).update(state=Payment.State.RELEASED)
+
+
+def _loose_ends(batch: Batch) -> bool:
+    waiting = Q(status__in=[Visit.Status.ACTIVE, Visit.Status.SUBMITTED])
+    unsettled = batch.payments.filter(state__in=[Payment.State.ORDERED, Payment.State.UNKNOWN])
+    return batch.visits.filter(waiting).exists() or bool(paying_channel(batch.channel) and unsettled.exists())

@@ -1,0 +1,156 @@
+"""A visit from the inside: consent, the test, its share of the tasks, and the channel's finish."""
+
+from django.db import transaction
+from django.db.models import F, FloatField, Sum
+from django.db.models.functions import Cast, Greatest
+from django.utils import timezone
+
+from tasks import work
+from tasks.channels import crowd_channel, paying_channel
+from tasks.crowd import packing, statuses
+from tasks.errors import Refused
+from tasks.models import Assignment, Attempt, Stage, Visit
+from tasks.queue import claims
+from tasks.queue.claims import Idle
+from tasks.seams import Json
+
+Outcome, Status = Visit.Outcome, Visit.Status
+
+ENDINGS: dict[str, tuple[str, str]] = {
+    Outcome.COMPLETE: ("All done. Thank you!", "Your answers are saved."),
+    Outcome.RAN_OUT: (
+        "No work left",
+        "The tasks ran out early. That is not your doing, and you are paid in full.",
+    ),
+    Outcome.FAILED_TEST: (
+        "The test was not passed",
+        "There is no work for you in this study. Thank you for trying.",
+    ),
+    Outcome.DECLINED: ("You chose not to take part", "Thank you for considering it."),
+    Outcome.NOT_ELIGIBLE: ("Not eligible", "You cannot take tasks in this study at present."),
+    Outcome.LIMIT_REACHED: ("Limit reached", "You have already done all the tasks that one person can."),
+}
+GONE: dict[str, tuple[str, str]] = {
+    Status.RETURNED: (
+        "This visit was returned",
+        "If you take it again, use the link that you are given then.",
+    ),
+    Status.TIMED_OUT: (
+        "This visit has timed out",
+        "Your answers are saved, and the researcher has been told. Open your first link again to see if you can go on.",
+    ),
+    Status.REJECTED: ("This visit has ended", "You can close this page."),
+    Status.OTHER: ("This visit has ended", "You can close this page."),
+}
+
+
+def seconds_done(visit: Visit) -> float:
+    """The estimated work of the screens that were answered."""
+    share = Cast(Greatest("task__seconds", 1), FloatField()) * F("screens_done") / F("task__screens")
+    return visit.assignments.aggregate(seconds=Sum(share, default=0.0, output_field=FloatField()))["seconds"]
+
+
+def next_state(visit: Visit) -> Json:
+    outcome = _claim(visit)
+    if isinstance(outcome, Outcome):
+        finish(visit, outcome)
+    if outcome is None or isinstance(outcome, Outcome):
+        return ending(visit)
+    return in_frame(visit, work.state_of(visit.member, [visit.batch.stage], outcome, counting=False))
+
+
+def in_frame(visit: Visit, state: Json) -> Json:
+    """The page's progress is that of the visit, and not of the whole study."""
+    share = min(1, seconds_done(visit) / visit.batch.quota)
+    done = visit.assignments.aggregate(screens=Sum("screens_done", default=0))["screens"]
+    return state | {
+        "done": done,
+        "left": 0,
+        "share": share,
+        "can_correct": state["can_correct"] and can_correct(visit),
+    }
+
+
+def can_correct(visit: Visit) -> bool:
+    latest = visit.member.last_answer_id
+    return (
+        bool(latest)
+        and visit.outcome == Outcome.WORKING
+        and visit.assignments.filter(answers=latest).exists()
+    )
+
+
+def require_correctable(visit: Visit) -> None:
+    if not can_correct(visit):
+        raise Refused("Only the latest answer of a visit that is under way can be corrected.")
+
+
+@transaction.atomic
+def _claim(visit: Visit) -> Assignment | Attempt | Idle | Outcome | None:
+    """Something to do, how the visit ends, or None if it has ended before."""
+    member, stage = visit.member, visit.batch.stage
+    member.lock()
+    visit.refresh_from_db(fields=["status", "outcome"])
+    if visit.outcome != Outcome.WORKING or visit.status in GONE:
+        return None
+    Visit.objects.filter(id=visit.id).update(seen_at=timezone.now())
+    done, quota = seconds_done(visit), visit.batch.quota
+    in_hand = visit.assignments.filter(state=Assignment.State.HELD).exists()
+    if not in_hand and not packing.room(quota, done):
+        return Outcome.COMPLETE
+    stages = [stage] if stage.mode == Stage.Mode.OPEN else []
+    longest = packing.room(quota, done) if done else None
+    outcome = claims.claim(member, stages, longest)
+    if outcome in (Idle.NO_WORK, Idle.WAITING) and claims.skipped(member).filter(visit=visit).exists():
+        # Or else skipping everything would be paid in full.
+        claims.unskip(member)
+        outcome = claims.claim(member, stages, longest)
+    if isinstance(outcome, Assignment) and outcome.visit_id != visit.id:
+        Assignment.objects.filter(id=outcome.id).update(visit=visit)
+    if not isinstance(outcome, Idle) or outcome is Idle.CONSENT:
+        return outcome
+    return _why_it_ends(visit, outcome, done)
+
+
+def _why_it_ends(visit: Visit, idle: Idle, done: float) -> Outcome:
+    if done:
+        # What is left may be too long to fit.
+        full = done >= visit.batch.quota or claims.has_work(visit.member, visit.batch.stage)
+        return Outcome.COMPLETE if full and idle in (Idle.NO_WORK, Idle.WAITING) else Outcome.RAN_OUT
+    if idle is Idle.FAILED_TEST:
+        return Outcome.FAILED_TEST
+    if idle is Idle.NOT_ELIGIBLE:
+        return Outcome.NOT_ELIGIBLE
+    # Otherwise one worker could take place after place, and be paid each time for finding nothing.
+    earlier = visit.member.visits.filter(
+        batch__stage=visit.batch.stage, outcome__in=[Outcome.COMPLETE, Outcome.RAN_OUT]
+    ).exclude(status__in=[Status.RETURNED, Status.TIMED_OUT])
+    return Outcome.LIMIT_REACHED if earlier.exists() else Outcome.RAN_OUT
+
+
+@transaction.atomic
+def finish(visit: Visit, outcome: str) -> None:
+    statuses.lock(visit)
+    if visit.outcome == Outcome.WORKING:
+        visit.outcome, visit.finished_at = outcome, timezone.now()
+        visit.save(update_fields=["outcome", "finished_at"])
+        claims.give_back(visit.assignments.all())
+
+
+def decline(visit: Visit) -> None:
+    """Someone who turns down new terms after working is paid as if the work had run out."""
+    terms_id = visit.member.study.terms_id
+    if terms_id not in (None, visit.member.accepted_terms_id):
+        finish(visit, Outcome.RAN_OUT if seconds_done(visit) else Outcome.DECLINED)
+
+
+def ending(visit: Visit) -> Json:
+    if visit.status == Status.ACTIVE and not paying_channel(visit.batch.channel):
+        # With no service to report to, reaching this page is the submission.
+        statuses.set_status(visit, Status.SUBMITTED if visit.earned else Status.RETURNED)
+    over = visit.outcome == Outcome.WORKING or (visit.earned and visit.status in GONE)
+    title, message = GONE[visit.status] if over else ENDINGS[visit.outcome]
+    how = {} if over else crowd_channel(visit.batch.channel).finish(visit)
+    state = {"status": "finished", "screen": None, "title": title, "message": message, "finish": how}
+    state = in_frame(visit, state | {"stages": [], "can_correct": False})
+    return state | {"share": 1} if visit.earned else state

@@ -1,0 +1,86 @@
+"""An outside worker's pages, open to anyone. A signed token stands for cookies, so they work in a frame."""
+
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.clickjacking import xframe_options_exempt
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_POST, require_safe
+
+from tasks import work
+from tasks.channels import paying_channel
+from tasks.channels.base import ChannelError, Declined
+from tasks.crowd import admission, visiting
+from tasks.models import Batch, Visit
+from tasks.money import written
+from tasks.seams import Json
+from tasks.text import render_markdown
+from tasks.views.work import perform, reply
+
+
+def _door(request: HttpRequest, title: str, message: str, status: int) -> HttpResponse:
+    return render(request, "tasks/door.html", {"title": title, "message": message}, status=status)
+
+
+@require_safe
+@never_cache
+@xframe_options_exempt
+def enter(request: HttpRequest, token: str) -> HttpResponse:
+    batch = get_object_or_404(Batch.objects.select_related("stage__study").exclude(places=0), token=token)
+    try:
+        visit = admission.enter(batch, request.GET.dict())  # type: ignore[arg-type]
+    except admission.TurnedAway as error:
+        return _door(request, error.title, str(error), 409)
+    except Declined as error:
+        return _door(request, "This link does not work", str(error), 403)
+    except ChannelError:
+        return _door(
+            request, "One moment", "Your place could not be checked just now. Please reload the page.", 503
+        )
+    if visit:
+        return redirect("visit", admission.token_of(visit))
+    study = batch.stage.study
+    context = {
+        "batch": batch,
+        "title": study.title,
+        "reward": written(batch.reward, study.currency) if batch.reward else "",
+        "warning": study.terms.warning if study.terms else "",
+        "instructions": render_markdown(batch.stage.instructions),
+        "id_parameter": "" if paying_channel(batch.channel) else batch.options.get("id_parameter"),
+    }
+    return render(request, "tasks/door.html", context)
+
+
+@require_safe
+@never_cache
+@xframe_options_exempt
+def page(request: HttpRequest, token: str) -> HttpResponse:
+    if not (visit := admission.visit_of(token)):
+        return _door(
+            request, "This link does not work", "Open the link that you were first given again.", 404
+        )
+    key = f"visit-{visit.id}-{visit.started_at.timestamp()}"
+    context = {"study": visit.member.study, "endpoint": request.path, "storage_key": key, "visit": True}
+    return render(request, "tasks/work.html", context)
+
+
+@csrf_exempt
+@require_POST
+def action(request: HttpRequest, token: str, action: str) -> HttpResponse:
+    if not (visit := admission.visit_of(token)):
+        return JsonResponse({"error": "This link does not work."}, status=404)
+    return reply(request, lambda asked: _act(visit, action, asked))
+
+
+def _act(visit: Visit, action: str, asked: Json) -> Json:
+    if action == "unskip":
+        raise Http404
+    if action == "last" or asked["replaces"]:
+        visiting.require_correctable(visit)
+    if action == "last":
+        return work.last_answer(visit.member)
+    if action == "decline":
+        visiting.decline(visit)
+    elif feedback := perform(visit.member, action, asked):
+        return visiting.in_frame(visit, work.frame(visit.member, []) | feedback)
+    return visiting.next_state(visit)
