@@ -1,6 +1,6 @@
 from django.urls import path
 
-from ranking.views import documents, ranker
+from ranking.views import documents, map, ranker
 
 urlpatterns = [
     path("studies/<slug:study>/upload/documents/new/", documents.upload, name="documents-upload"),
@@ -21,4 +21,7 @@ urlpatterns = [
     path(
         "studies/<slug:study>/scores/ranker/<int:ranker_id>/download", ranker.download, name="ranker-download"
     ),
+    path("studies/<slug:study>/map/", map.page, name="concept-map"),
+    path("studies/<slug:study>/map/pair", map.pair, name="concept-map-pair"),
+    path("studies/<slug:study>/map/graphml", map.graphml, name="concept-map-graphml"),
 ]

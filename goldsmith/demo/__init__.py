@@ -5,6 +5,9 @@ from tempfile import TemporaryDirectory
 
 from annotation.bestworst import plans
 from annotation.narrative.corpus import QUESTIONS
+from ranking.corpus.documents import add_documents
+from ranking.corpus.extracting import start_extraction
+from ranking.corpus.sampling import sample_sets
 from tasks import jobs, loading, simulation, studies
 from tasks.models import Stage, Study
 from tasks.seams import ReadOptions
@@ -18,10 +21,23 @@ Imagine that a colleague sends you each of these messages. Pick the **most polit
 - When two seem equal, follow your first impression.
 """
 
+MAP_INSTRUCTIONS = """\
+Each statement was cut from an article about an invented harbour town. Pick the one that **best** sums up how the two
+things that it names are related, and the one that does so **worst**.
+
+- A good statement reads naturally by itself, and tells you something that matters.
+"""
+MAP_CONCEPTS = (
+    "Cairn Dam, City Council, Coast Railway, Ferry Company, Fishing Cooperative, flood barrier, Growers Union, "
+    "Gull Island, Harbour Authority, Kestrel Shipyard, Lowbridge, Marine Institute, Meridian Bank, "
+    "Northwind Energy, Port Alder, Selm River, Technical College, Tern Marsh, Water Board, Wildlife Trust, wind farm"
+)
+
 
 def add_demo() -> None:
     """Add each demonstration study, unless it is there."""
-    for name, add in {"demo-politeness": _add_politeness, "demo-stories": _add_stories}.items():
+    demos = {"demo-politeness": _add_politeness, "demo-stories": _add_stories, "demo-map": _add_map}
+    for name, add in demos.items():
         if not Study.objects.filter(name=name).exists():
             add(name)
 
@@ -62,3 +78,18 @@ def _add_stories(name: str) -> None:
                 study.stages.filter(key__in=held).update(mode=Stage.Mode.HELD)
                 jobs.wait_for(simulation.simulate(study))
     study.stages.update(mode=Stage.Mode.OPEN)
+
+
+def _add_map(name: str) -> None:
+    from ranking.extraction.documents import documents_in
+    from tasks.files import read_table
+
+    study = studies.create_study("Demo: a map of a harbour town", "best-worst", actor=None, name=name, seed=7)
+    add_documents(study, documents_in(read_table(FILES / "articles.jsonl")))
+    jobs.wait_for(start_extraction(study, MAP_CONCEPTS.split(", ")))
+    jobs.wait_for(sample_sets(study))
+    design = plans.design_of(study)
+    design.question = "Which statement sums up the relationship best, and which worst?"
+    plans.save_design(design, MAP_INSTRUCTIONS, answers_wanted=3)
+    jobs.wait_for(studies.launch(study, actor=None))
+    jobs.wait_for(simulation.simulate(study, annotators=2))

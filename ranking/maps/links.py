@@ -89,12 +89,11 @@ def _cached_map(study: Study, results: Results, ranker_id: int | None, revision:
         else:
             group, score, unscored = ("heuristic", ""), _heuristic(each), True
         pairs[each.pair].setdefault(group, []).append((float(score), each))
-    report = TrainedRanker.objects.filter(id=ranker_id).values_list("report", flat=True).first() or {}
     return ConceptMap(
         {pair: _link(groups) for pair, groups in pairs.items()},
         judgments=results.scaling.judgments,
         simulated=results.simulated,
-        ranker_simulated=bool(report.get("simulated")),
+        ranker_simulated=TrainedRanker.objects.filter(id=ranker_id, simulated__gt=0).exists(),
         unscored_by=ranker_id if unscored else None,
     )
 
