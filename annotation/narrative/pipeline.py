@@ -50,8 +50,9 @@ def make_tasks(study: Study, progress: Progress) -> None:
 
 def follow_up(task: Task) -> None:
     step = {"write": _after_writing, "select": _after_selecting, "align": _after_aligning}.get(task.stage.key)
-    if step:
-        step(task, Subject.objects.get(task=task))
+    # A task loses its subject when the answer that it was about is erased.
+    if step and (subject := Subject.objects.filter(task=task).first()):
+        step(task, subject)
 
 
 def _after_writing(task: Task, subject: Subject) -> None:

@@ -49,7 +49,8 @@ def _procedure(design: Json, stages: Json, here: set[str]) -> list[str]:
         sentences.append(f"In Goldsmith, we sought {wanted} of each narrative, from whoever took the task.")
     asked = {key: (stages[key]["answers_wanted"], task) for key, task in _ASKED.items() if key in here}
     if len({asked.get(key, (0,))[0] for key in QUESTIONS}) == 1 and "detail" in asked:
-        wanted = [asked.pop(key) for key in QUESTIONS][0][0]
+        wanted = asked["detail"][0]
+        asked = {key: each for key, each in asked.items() if key not in QUESTIONS}
         asked["rewrites"] = (
             wanted,
             "to answer each of four questions about each alignment (reduction, lexical paraphrasing, syntactic "

@@ -159,7 +159,7 @@ def test_erasing_an_abstract_leaves_the_study_working(db):
     review.erase(worker.visit)
     assert aligner.post("answer", assignment=held, answer={"alignments": []}).status_code in (200, 409)
     finish(study)
-    assert study.study_type.report(study)["counts"]["abstracts"] == 2
+    assert study.study_type.report(study)["abstracts"] == 2
 
 
 def test_spending_needs_the_exact_amount_and_a_budget(db):

@@ -87,7 +87,7 @@ def test_abstracts_join_the_narratives_that_they_name():
     study = empty_study()
     load_rows(study, [["id", "text"], ["a", "We met. We parted."], ["b", "It snowed."]])
     rows = [["Story ID", "Abstract", "Writer"], ["a", "A meeting", "Ada"], ["a", "A parting", "Bo"]]
-    with pytest.raises(UserError, match='row 4.*no narrative with the id "z"'):
+    with pytest.raises(UserError, match=r'row 4.*no narrative with the id "z"'):
         load_rows(study, [*rows, ["z", "Lost", "Ada"]])
     assert report(study)["abstracts"] == 0
     assert load_rows(study, rows) == "Added 2 abstracts."
