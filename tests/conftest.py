@@ -7,6 +7,7 @@ from hypothesis import settings
 from playwright.sync_api import expect, sync_playwright
 
 from tests.installation import SHARED_DATA, Installation
+from tests.standins.fixtures import mturk, prolific  # noqa: F401
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
