@@ -5,6 +5,7 @@ import pandas as pd
 
 TEXTS = ("set", "concept1", "concept2", "item")
 NUMBERS = ("probability", "score")
+_LARGEST_TUPLE = 8
 
 
 def complete(frame: pd.DataFrame) -> pd.DataFrame:
@@ -16,6 +17,11 @@ def complete(frame: pd.DataFrame) -> pd.DataFrame:
 
 def set_numbers(frame: pd.DataFrame) -> np.ndarray:
     return pd.factorize(frame["set"])[0]
+
+
+def set_sizes(sets: np.ndarray) -> np.ndarray:
+    """The size of each row's set, up to that of the largest tuple: no more rivals are ever seen at once."""
+    return np.minimum(np.bincount(sets)[sets], _LARGEST_TUPLE)
 
 
 def centred(values: np.ndarray, sets: np.ndarray) -> np.ndarray:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ranking.learning.candidates import centred, complete
+from ranking.learning.candidates import centred, complete, set_sizes
+from ranking.learning.encoder import Encoder
 from ranking.learning.features import Features, describe
 from ranking.learning.scales import Scales
 
@@ -20,15 +21,20 @@ class Ranker:
     weights: np.ndarray
     intercept: float
     settings: dict[str, str | float]  # what was chosen on the training rows
-    encoder: str | None = None
+    size_power: float = 0.0  # scores spread out as their set's size to this power
+    encoder: Encoder | None = None
 
     def score(self, frame: pd.DataFrame) -> np.ndarray:
         """A score for each row, in order. Higher is better."""
         if frame.empty:
             return np.empty(0)
-        return self.predict(describe(complete(frame), self.model, relative=self.relative))
+        frame = complete(frame)
+        embeddings = self.encoder.embed_again(frame["item"].tolist()) if self.encoder else None
+        return self.predict(describe(frame, self.model, relative=self.relative, embeddings=embeddings))
 
     def predict(self, features: Features) -> np.ndarray:
         terms, dense = self.scales.matrices(features)
         scores = terms @ self.weights[: terms.shape[1]] + dense @ self.weights[terms.shape[1] :]
-        return centred(scores, features.sets) if self.relative else scores + self.intercept
+        if not self.relative:
+            return scores + self.intercept
+        return centred(scores, features.sets) * set_sizes(features.sets) ** self.size_power

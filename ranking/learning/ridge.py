@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 from scipy.sparse.linalg import LinearOperator, cg
 
-from ranking.learning.candidates import centred
+from ranking.learning.candidates import centred, set_sizes
 from ranking.learning.features import Features
 from ranking.learning.ranker import Ranker
 from ranking.learning.scales import learn_scales
@@ -40,21 +40,35 @@ def _path(features: Features, gold: np.ndarray, relative: bool) -> Iterator[Rank
     """A ranker for each penalty, each starting from the last one's weights."""
     scales = learn_scales(features, balanced=True)
     terms, dense = scales.matrices(features)
+    dense = dense.astype(np.float32)
     width = len(scales.factors)
+    size_power = _size_power(gold, features.sets)
+    target = gold / set_sizes(features.sets) ** size_power
 
     def forward(weights: np.ndarray) -> np.ndarray:
-        return terms @ weights[: terms.shape[1]] + dense @ weights[terms.shape[1] :]
+        return terms @ weights[: terms.shape[1]] + dense @ weights[terms.shape[1] :].astype(np.float32)
 
     # Centring the product is the same as centring every column, and leaves the matrix sparse.
     def back(values: np.ndarray) -> np.ndarray:
         values = centred(values, features.sets)
-        return np.r_[terms.T @ values, values @ dense]
+        return np.r_[terms.T @ values, values.astype(np.float32) @ dense]
 
     weights = np.zeros(width)
     for penalty in PENALTIES:
         normal = LinearOperator(
             (width, width), lambda w, penalty=penalty: back(forward(w)) + penalty * w, dtype=float
         )
-        weights = cg(normal, back(gold), weights, rtol=1e-4, maxiter=500)[0] if width else weights
+        weights = cg(normal, back(target), weights, rtol=1e-4, maxiter=500)[0] if width else weights
         intercept = float(np.mean(gold - forward(weights)))
-        yield Ranker("context", relative, scales, weights, intercept, {"penalty": penalty})
+        yield Ranker("context", relative, scales, weights, intercept, {"penalty": penalty}, size_power)
+
+
+def _size_power(gold: np.ndarray, sets: np.ndarray) -> float:
+    """With fewer rivals a candidate is picked more often, as best or as worst, so its score is more extreme."""
+    sizes = set_sizes(sets)
+    counts, squares = np.bincount(sizes), np.bincount(sizes, centred(gold, sets) ** 2)
+    seen = np.flatnonzero(squares > 1e-12)
+    if len(seen) < 2:
+        return 0.0
+    spreads = np.sqrt(squares[seen] / counts[seen])
+    return float(np.polyfit(np.log(seen), np.log(spreads), 1, w=np.sqrt(counts[seen]))[0].clip(-1, 0))

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ranking.learning.choices import MODELS
+from ranking.learning.encoder import Encoder
 from ranking.learning.ranker import Ranker
 from ranking.learning.scales import Scales
 from tasks.errors import UserError
@@ -48,17 +49,20 @@ def _ranker(record: dict[str, Any]) -> Ranker:
     means, factors = _numbers(given["means"], width - len(terms)), _numbers(given["factors"], width)
     embedded = len(means) - len(measures)
     _require(model in MODELS and (factors[: len(terms)] >= 1).all())
-    _require(
-        embedded > 0 and isinstance(encoder, str) if model == "encoder" else not embedded and encoder is None
-    )
+    _require((model == "encoder") == bool(embedded))
+    intercept, size_power = _numbers([record["intercept"], record["size_power"]], 2).tolist()
+    _require(-1 <= size_power <= 0)
     return Ranker(
         model=model,
         relative=bool(record["relative"]),
         scales=Scales(terms, measures, means, factors, bool(given["balanced"])),
         weights=_numbers(record["weights"], width),
-        intercept=float(_numbers([record["intercept"]], 1)[0]),
+        intercept=intercept,
         settings=dict(record["settings"]),
-        encoder=encoder,
+        size_power=size_power,
+        encoder=Encoder(_names([encoder["name"]])[0], _numbers(encoder["probe"], embedded))
+        if embedded
+        else None,
     )
 
 

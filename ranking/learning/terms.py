@@ -9,9 +9,11 @@ FAMILIES = {
     "word": "the word “{}”",
     "ending": "a word ending in “{}”",
     "tag": "the part of speech {}",
-    "phrase": "the wording “{}”",
+    "whole": "the wording “{}”",
+    "whole tags": "the parts of speech {}",
+    "phrase": "the wording “{}”, apart from the concepts",
+    "tags": "the parts of speech {}, apart from the concepts",
     "letters": "the letters “{}”",
-    "tags": "the parts of speech {}",
     "frame": "the pattern “{}”",
 }
 _OPEN_CLASSES = ("NN", "VB", "JJ", "RB", "CD")
@@ -30,8 +32,11 @@ def context_terms(words: Words) -> Iterator[str]:
         tag if tag.startswith(_OPEN_CLASSES) and word not in _AUXILIARIES else word
         for word, tag in zip(middle, tags, strict=True)
     ]
-    yield from _runs("phrase", middle, 2)
-    yield from _runs("tags", tags, 3)
+    yield from _runs("whole", words.lower, 2)
+    yield from _runs("whole tags", words.tags, 3)
+    if len(middle) < len(words.lower):
+        yield from _runs("phrase", middle, 2)
+        yield from _runs("tags", tags, 3)
     yield from _runs("frame", frame, 3)
     for word in middle:
         yield from _letters(word)

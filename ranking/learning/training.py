@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from ranking.learning.candidates import complete, set_numbers
-from ranking.learning.choices import MODELS, SPLITS
+from ranking.learning.choices import DEFAULT_ENCODER, MODELS, SPLITS
+from ranking.learning.encoder import first_embed
 from ranking.learning.features import describe
 from ranking.learning.measures import LENGTH
 from ranking.learning.ordinal import fit_ordinal, logistic_baseline
@@ -17,6 +18,8 @@ from ranking.learning.report import held_out_figures, telling_features
 from ranking.learning.ridge import fit_ridge
 from ranking.learning.splits import FEWEST_ITEMS, FOLDS, concept_draws, folds
 from tasks.errors import UserError
+
+_EMBEDDING_SHARE = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,8 +53,14 @@ def train(
     groups = set_numbers(frame) if by_set else pd.factorize(frame["item"])[0]
     splits = folds(groups, seed) if split == "sets" else concept_draws(frame, seed)
 
+    pretrained, embeddings, start = None, None, 0.0
+    if model == "encoder":
+        start = _EMBEDDING_SHARE
+        pretrained, embeddings = first_embed(
+            frame["item"].tolist(), encoder or DEFAULT_ENCODER, lambda share: progress(share * start)
+        )
     plain = describe(frame, "paper", relative=False)
-    features = plain if model == "paper" else describe(frame, model, relative=by_set)
+    features = plain if model == "paper" else describe(frame, model, relative=by_set, embeddings=embeddings)
 
     def fit(rows: np.ndarray) -> Ranker:
         if model == "paper":
@@ -60,7 +69,6 @@ def train(
 
     parts = []
     for number, (known, unseen) in enumerate(splits):
-        progress(number / (len(splits) + 1))
         part = frame.loc[unseen, ["set", "item", "score"]].assign(
             prediction=fit(known).predict(features.rows(unseen)),
             logistic=logistic_baseline(plain.rows(known), gold[known], plain.rows(unseen)),
@@ -68,12 +76,12 @@ def train(
             draw=1 if split == "sets" else number + 1,
         )
         parts.append(part)
-    progress(len(splits) / (len(splits) + 1))
-    ranker = replace(fit(np.arange(len(frame))), model=model, encoder=encoder)
+        progress(start + (1 - start) * len(parts) / (len(splits) + 1))
+    ranker = replace(fit(np.arange(len(frame))), model=model, encoder=pretrained)
     held_out = pd.concat(parts).sort_index(kind="stable")
     report = {
         "model": model,
-        "encoder": encoder,
+        "encoder": pretrained.name if pretrained else None,
         "split": split,
         "seed": seed,
         "items": len(frame),

@@ -1,0 +1,62 @@
+import sys
+
+import numpy as np
+import pytest
+
+from ranking.learning.encoder import embed
+from ranking.learning.saving import from_bytes, to_bytes
+from ranking.learning.training import train
+from tasks.errors import UserError
+from tests.learning.samples import VERBS, candidates
+
+
+def make_encoder(folder, seed=0):
+    """A real BERT, tiny and untrained."""
+    torch, transformers = pytest.importorskip("torch"), pytest.importorskip("transformers")
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *VERBS]
+    torch.manual_seed(seed)
+    config = transformers.BertConfig(
+        vocab_size=len(words), hidden_size=8, num_hidden_layers=2, num_attention_heads=2, intermediate_size=8
+    )
+    network = transformers.BertModel(config)
+    network.save_pretrained(folder)
+    (folder / "vocab.txt").write_text("\n".join(words))
+    return network
+
+
+def test_a_ranker_finds_its_encoder_again_and_notices_another(tmp_path, monkeypatch):
+    make_encoder(tmp_path / "tiny")
+    monkeypatch.chdir(tmp_path)
+    training = train(candidates(10), model="encoder", encoder="tiny")
+    assert training.report["spearman"] > 0.9
+    assert np.abs(training.ranker.weights[-16:]).min() > 0
+
+    monkeypatch.chdir(tmp_path.parent)
+    opened, new = from_bytes(to_bytes(training.ranker)), candidates(2, seed=3)
+    assert opened.score(new).tolist() == training.ranker.score(new).tolist()
+    make_encoder(tmp_path / "tiny", seed=1)
+    with pytest.raises(UserError, match="has changed since"):
+        opened.score(new)
+
+
+def test_an_embedding_does_not_depend_on_the_other_texts(tmp_path):
+    make_encoder(tmp_path)
+    texts = ["invaded", "watched " * 2000, "accused", "invaded"]
+    together = embed(texts, str(tmp_path))
+    assert together == pytest.approx(np.vstack([embed([text], str(tmp_path)) for text in texts]), abs=1e-5)
+    assert together[0] != pytest.approx(together[2], abs=1e-3)
+
+
+def test_a_folder_with_only_pickled_weights_is_refused(tmp_path):
+    network = make_encoder(tmp_path)
+    (tmp_path / "model.safetensors").unlink()
+    sys.modules["torch"].save(network.state_dict(), tmp_path / "pytorch_model.bin")
+    with pytest.raises(UserError, match="cannot be loaded"):
+        embed(["invaded"], str(tmp_path))
+
+
+def test_only_the_encoder_model_needs_torch(monkeypatch):
+    monkeypatch.setitem(sys.modules, "transformers", None)
+    assert train(candidates(8)).report["spearman"] > 0.8
+    with pytest.raises(UserError, match="needs torch and transformers"):
+        train(candidates(8), model="encoder")
