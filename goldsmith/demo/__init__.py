@@ -87,7 +87,8 @@ def _add_map(name: str) -> None:
     study = studies.create_study("Demo: a map of a harbour town", "best-worst", actor=None, name=name, seed=7)
     add_documents(study, documents_in(read_table(FILES / "articles.jsonl")))
     jobs.wait_for(start_extraction(study, MAP_CONCEPTS.split(", ")))
-    jobs.wait_for(sample_sets(study))
+    # Some sets stay unjudged, so that training a ranker changes the map.
+    jobs.wait_for(sample_sets(study, 20))
     design = plans.design_of(study)
     design.question = "Which statement sums up the relationship best, and which worst?"
     plans.save_design(design, MAP_INSTRUCTIONS, answers_wanted=3)

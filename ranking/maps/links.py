@@ -7,7 +7,8 @@ from functools import lru_cache
 from django.db.models import Count, Max
 
 from annotation.bestworst.results import Results, study_results
-from ranking.maps.statements import Wording, kept_statements, study_wordings
+from ranking.corpus.review import kept_statements
+from ranking.maps.statements import Wording, study_wordings
 from ranking.models import RankerScore, TrainedRanker
 from tasks.models import Study
 

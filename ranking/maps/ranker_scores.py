@@ -14,6 +14,7 @@ from tasks.text import plural
 @transaction.atomic
 def start_scoring(study: Study, ranker_id: int) -> Job:
     """One job at a time. One that failed stays in view until a manager retries or dismisses it."""
+    study.lock()
     earlier = study.jobs.filter(name=score_statements.__name__, arguments__ranker_id=ranker_id)
     return earlier.exclude(state=Job.State.DONE).first() or jobs.enqueue(
         score_statements, "Ranking the map's statements", study, ranker_id=ranker_id

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from django.db.models import QuerySet
 
 from annotation.bestworst.models import Candidate
-from ranking.models import Statement
+from ranking.corpus.review import kept_statements
 from tasks.bulk import digest
 from tasks.models import Study
 
@@ -47,10 +47,6 @@ def pair_of(first: str, second: str) -> frozenset[str]:
 
 def has_concepts(study: Study) -> bool:
     return study.concepts.exists() or _with_concepts(study).exists()
-
-
-def kept_statements(study: Study) -> QuerySet[Statement]:
-    return Statement.objects.filter(concept1__study=study, concept1__kept=True, concept2__kept=True)
 
 
 def study_wordings(study: Study) -> list[Wording]:

@@ -6,8 +6,7 @@ import { CAPTION_TYPE, CONCEPT_TYPE, place, typeset } from "./labels.js";
 import { AREA_A_CONCEPT, arrange, extend } from "./layout.js";
 
 const GLIDE_MILLISECONDS = 350;
-// A phone's map is laid out as for this view, and panned.
-const SMALLEST_VIEW = { width: 720, height: 430 };
+const FEWEST_CONCEPTS = 4;
 
 export class Canvas {
   camera = { x: 0, y: 0, scale: 1 };
@@ -27,13 +26,12 @@ export class Canvas {
   }
 
   get view() {
-    const width = Math.max(this.svg.closest(".map-stage").clientWidth, SMALLEST_VIEW.width);
-    return { width, height: Math.max(this.svg.clientHeight, SMALLEST_VIEW.height) };
+    return { width: this.svg.closest(".map-stage").clientWidth, height: this.svg.clientHeight };
   }
 
   /** How many concepts the view holds with every label in sight. */
   get capacity() {
-    return Math.floor((this.view.width * this.view.height) / AREA_A_CONCEPT);
+    return Math.max(FEWEST_CONCEPTS, Math.floor((this.view.width * this.view.height) / AREA_A_CONCEPT));
   }
 
   /** Follows a change in what is drawn. With an anchor, the map grows from there. Without, it is laid out afresh. */

@@ -2,7 +2,7 @@
 import { along, cuts, overlap } from "./geometry.js";
 
 export const FAMILY = '"Helvetica Neue", Helvetica, Arial, sans-serif';
-export const CONCEPT_TYPE = { size: 13.5, weight: 600, leading: 16, widest: 130, lines: 2, padding: [12, 7] };
+export const CONCEPT_TYPE = { size: 13.5, weight: 600, leading: 16, widest: 130, lines: 3, padding: [12, 7] };
 export const CAPTION_TYPE = { size: 12, weight: 400, leading: 14, widest: 130, lines: 4, padding: [5, 3] };
 const DOT = { width: 7, height: 7, bare: true };
 const SHARES = [0.5, 0.44, 0.56, 0.38, 0.62, 0.3, 0.7];

@@ -56,7 +56,7 @@ function spread(concepts, links, random) {
   const farthest = pairs.reduce((most, pair) => Math.max(most, pair.steps ?? 0), 2);
   for (const each of concepts) Object.assign(each, { x: random(), y: random() });
   for (let rate = farthest ** 2; rate > 0.05; rate *= 0.75) {
-    for (const { first, second, steps = farthest * 0.7 } of pairs) {
+    for (const { first, second, steps = farthest * 0.5 } of pairs) {
       const pull = (Math.min(1, rate / steps ** 2) * (1 - steps / (distance(first, second) || 1))) / 2;
       const dx = (second.x - first.x) * pull;
       const dy = (second.y - first.y) * pull;
