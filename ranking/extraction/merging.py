@@ -58,7 +58,7 @@ def _shortenings(counts: dict[str, int]) -> Iterator[tuple[str, str]]:
 
 def _narrows(short: str, full: str) -> bool:
     """As "general election" does "election", which names both. A prime minister is another thing than a minister."""
-    return full.endswith(f" {short}") and singular(short) not in TITLES
+    return singular(full).endswith(f" {singular(short)}") and singular(short) not in TITLES
 
 
 def _abbreviates(short: str, full: str) -> bool:

@@ -1,12 +1,13 @@
 """The spans of a sentence that run from one concept to another and can stand alone."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from ranking.extraction import wellformed
 from ranking.extraction.phrases import Mention
 from ranking.extraction.tagging import Sentence
-from ranking.extraction.vocabulary import DOUBTS, NEGATIONS, SUBORDINATORS, TIMES, UNFINISHED
+from ranking.extraction.vocabulary import DOUBTS, NEGATIONS, PREPOSITIONS, SUBORDINATORS, TIMES, UNFINISHED
 
 MAX_CHARACTERS = 75
 LEAST_PROBABILITY = 0.5
@@ -14,6 +15,9 @@ LEAST_PROBABILITY = 0.5
 _FINITE = ("VBD", "VBZ", "VBP", "MD")
 _BREAKS = frozenset(":;-.?!")
 _DOUBT_REACH = 5
+_CONDITION_REACH = 12
+_QUANTIFIERS = ("all", "both", "each")
+_AMOUNT = re.compile(r"(?:(?:about|around|almost|nearly|some|up to|more than|at least) )?[$£€]")
 
 
 def statements_in(
@@ -21,16 +25,23 @@ def statements_in(
 ) -> Iterator[tuple[Mention, Mention, float]]:
     for at, first in enumerate(mentions):
         opening = _opening(sentence, first)
-        if not first.whole or not _is_asserted(sentence, opening):
+        if (
+            not first.whole
+            or not _is_asserted(sentence, opening)
+            or not _is_subject(sentence, opening, first)
+        ):
             continue
         for last in mentions[at + 1 : at + MAX_CHARACTERS]:
             if sentence.offsets[last.end - 1][1] - sentence.offsets[first.start][0] > MAX_CHARACTERS:
                 break
-            verbs = [at for at in range(first.end, last.start) if sentence.tags[at].startswith(("VB", "MD"))]
+            verbs = [at for at in range(first.end, last.start) if _is_verb(sentence.tags, at)]
             if first.concept == last.concept or not verbs:
                 continue
-            if _is_one_piece(sentence.words[first.end : last.start]) and _is_finished(
-                sentence, verbs[-1], last
+            if (
+                _is_one_piece(sentence.words[first.end : last.start])
+                and _has_happened(sentence, opening, verbs)
+                and not _goes_on(sentence, verbs, last)
+                and _is_finished(sentence, verbs[-1], last)
             ):
                 chance = wellformed.probability(sentence.words, sentence.tags, opening, last.end)
                 if round(chance, 6) > LEAST_PROBABILITY:
@@ -47,9 +58,44 @@ def _opening(sentence: Sentence, first: Mention) -> int:
 
 def _is_asserted(sentence: Sentence, start: int) -> bool:
     """Cutting off "no", "if" or "denied that" would make the text claim what it does not."""
+    for at in reversed(range(max(start - _CONDITION_REACH, 0), start)):
+        if sentence.words[at].lower() in ("if", "unless", "whether", "how"):
+            return False
+        # A verb shows that the condition is a clause of its own, except in "as expected".
+        if sentence.tags[at].startswith(("VB", "MD")) and sentence.words[at - 1] != "as":
+            break
     before = [word.lower() for word in sentence.words[max(start - _DOUBT_REACH, 0) : start]]
     clause = " ".join(before).rpartition(",")[2].split()
     return DOUBTS.isdisjoint(clause) and NEGATIONS.isdisjoint(clause[-2:]) and clause[-2:] != ["such", "as"]
+
+
+def _is_subject(sentence: Sentence, start: int, first: Mention) -> bool:
+    """Not so in "The report on the EU is late", or "They gave Smith two victories"."""
+    before = [word.lower() for word in sentence.words[max(start - 2, 0) : start] if word.lower() != "the"]
+    if before and before[-1] in PREPOSITIONS:
+        return False
+    following = sentence.tags[first.end : first.end + 1]
+    return following not in (["DT"], ["CD"], ["PRP"], ["PRP$"]) or sentence.words[first.end] in _QUANTIFIERS
+
+
+def _is_verb(tags: Sequence[str], at: int) -> bool:
+    """In "his negotiating powers" there is none."""
+    is_modifier = tags[at] in ("VBG", "VBN") and tags[at - 1] in ("DT", "PRP$", "POS")
+    return tags[at].startswith(("VB", "MD")) and not is_modifier
+
+
+def _has_happened(sentence: Sentence, start: int, verbs: Sequence[int]) -> bool:
+    """What follows "when" happened only if it is in the past tense."""
+    if "when" in map(str.lower, sentence.words[max(start - 2, 0) : start]):
+        return sentence.tags[verbs[0]] in ("VBD", "VBN")
+    return True
+
+
+def _goes_on(sentence: Sentence, verbs: Sequence[int], last: Mention) -> bool:
+    """As in "would save the councils [about $3m]" and "should use the law [to stop it]"."""
+    after = " ".join(sentence.words[last.end : last.end + 4]).lower()
+    uses = any(sentence.words[verb].lower() in ("use", "uses", "used", "using") for verb in verbs)
+    return bool(_AMOUNT.match(after)) or (uses and after.startswith("to "))
 
 
 def _is_one_piece(words: list[str]) -> bool:
@@ -68,7 +114,11 @@ def _is_finished(sentence: Sentence, verb: int, last: Mention) -> bool:
         return False
     word = "".join(sentence.words[last.end : last.end + 1]).lower()
     tags = [tag for tag in sentence.tags[last.end : last.end + 3] if tag != "RB"] or ["."]
-    if tags[0] in (*_FINITE, "VB", "POS") or word == "'s" or (tags[0].startswith("NN") and word not in TIMES):
+    if (
+        tags[0] in (*_FINITE, "VB", "VBN", "POS")
+        or word == "'s"
+        or (tags[0].startswith("NN") and word not in TIMES)
+    ):
         return False
     if {"both", "between", "either"} & set(between) and not {"and", "or"} & set(between):
         return False

@@ -56,3 +56,4 @@ DOUBTS = _words(
     "if unless whether deny denies denied denying doubt doubts untrue false rumours rumors not n't"
 )
 NEGATIONS = _words("no neither nor")
+PREPOSITIONS = _words("of on in at by for from with about between against into over")

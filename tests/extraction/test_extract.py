@@ -73,12 +73,24 @@ def test_a_statement_has_at_most_75_characters():
         "He denied that France had attacked Germany.",
         "If France attacks Germany, we will leave.",
         "France has signed the treaty but Germany, sadly, has not.",
+        "Between Spain and France the minister will be spending more time in Germany.",
+        "If, as expected, France attacks Germany, we will leave.",
+        "The report on France has angered Germany.",
+        "He asked how France was supposed to pay Germany.",
+        "When France turns to Germany, we will leave.",
+        "France would save Germany about $3bn.",
+        "France is being urged to use its negotiating partner Germany to end the debt.",
+        "France should use the fact it is close to Germany to end the debt.",
     ],
 )
 def test_fragments_and_unasserted_clauses_are_left_out(text):
     assert items("France has attacked Germany. " + text, "France", "Germany") == [
         "France has attacked Germany"
     ]
+
+
+def test_what_happened_when_something_else_did_is_asserted():
+    assert items("When France attacked Germany, we left.", "France", "Germany") == ["France attacked Germany"]
 
 
 def test_spellings_of_one_concept_are_merged():
