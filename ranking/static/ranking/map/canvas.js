@@ -42,7 +42,7 @@ export class Canvas {
     for (const each of added) Object.assign(each, typeset(each.name, CONCEPT_TYPE));
     for (const each of links) if (!each.lines) Object.assign(each, typeset(each.label, CAPTION_TYPE));
     this.before = anchor && new Map(this.concepts.map((each) => [each, { x: each.x, y: each.y }]));
-    if (anchor) extend(concepts, links, added, anchor);
+    if (anchor) extend(concepts, links, added, anchor, this.svg.getBoundingClientRect());
     else arrange(concepts, links, this.view);
     for (const each of anchor ? added : []) this.before.set(each, this.before.get(anchor) ?? each);
     Object.assign(this, { concepts, links, drawing: new Drawing(this.svg, concepts, links, this.bases) });
@@ -110,7 +110,7 @@ export class Canvas {
     const weight = (each) => this.chosen.includes(each) + this.near.has(each);
     const inOrder = (things) => things.toSorted((a, b) => weight(b) - weight(a) || b.statements - a.statements);
     // From afar, names keep more room between them.
-    this.drawing.move(place(inOrder(this.concepts), inOrder(this.links), toScreen, scale < 0.5 ? 16 : 4));
+    this.drawing.move(place(inOrder(this.concepts), inOrder(this.links), toScreen, scale < 0.5 ? 16 : 4, this.near));
     this.painted = true;
   }
 

@@ -1,6 +1,7 @@
 // All of a study's concepts and links, and the part of them that is drawn.
 
 const LINKS_A_CONCEPT = 1.3;
+const LINKS_A_CONCEPT_IN_A_WHOLE_MAP = 1.6;
 
 export const otherEnd = (link, concept) => (link.source === concept ? link.target : link.source);
 
@@ -60,7 +61,8 @@ export class Graph {
     const worth = (link) => link.statements / (2 + degree.get(link.source) ** 2 + degree.get(link.target) ** 2);
     const joins = (link) => island.get(link.source) !== island.get(link.target);
     // Loops make a small map richer, and a large one a thicket.
-    const wanted = Math.min(concepts.size * LINKS_A_CONCEPT, concepts.size + 6);
+    const whole = concepts.size === this.concepts.length && open.size <= concepts.size * LINKS_A_CONCEPT_IN_A_WHOLE_MAP;
+    const wanted = whole ? open.size : Math.min(concepts.size * LINKS_A_CONCEPT, concepts.size + 6);
     while (open.size) {
       const joining = [...open].filter(joins);
       if (!joining.length && this.drawn.links.size >= wanted) break;

@@ -41,28 +41,34 @@ export function typeset(text, type) {
   return { lines, width: Math.max(...lines.map(widthOf)) + 2 * across, height: lines.length * type.leading + 2 * down };
 }
 
-/** Boxes on the screen for concepts and links, both given in order of importance. A link may get none. */
-export function place(concepts, links, toScreen, gap) {
+/**
+ * Boxes on the screen for concepts and links, both given in order of importance. A link may get none.
+ * Whatever is in `foreground`, captions too, takes its room before anything else.
+ */
+export function place(concepts, links, toScreen, gap, foreground = new Set()) {
   const boxes = new Map();
   const taken = [];
   const free = (box, room) => !taken.some((other) => overlap(box, other, room));
-  for (const concept of concepts) {
-    const box = { ...toScreen(concept), width: concept.width, height: concept.height };
-    if (free(box, gap)) taken.push(box);
-    else Object.assign(box, DOT);
-    boxes.set(concept, box);
-  }
   const ends = (link) => [boxes.get(link.source), boxes.get(link.target)];
-  const named = links.filter((link) => !ends(link).some((end) => end.bare));
-  for (const link of named) {
-    const [from, to] = ends(link);
-    const spots = SHARES.map((share) => ({ ...along(from, to, share), width: link.width, height: link.height }));
-    const open = spots.filter((box) => free(box, 3) && !overlap(box, to, 9));
-    const clear = (box) => !named.some((other) => other !== link && cuts(...ends(other), box, 0));
-    const box = open.find(clear) ?? open[0];
-    if (!box) continue;
-    taken.push(box);
-    boxes.set(link, box);
+  for (const inFront of [true, false]) {
+    const inLayer = (each) => foreground.has(each) === inFront;
+    for (const concept of concepts.filter(inLayer)) {
+      const box = { ...toScreen(concept), width: concept.width, height: concept.height };
+      if (free(box, gap)) taken.push(box);
+      else Object.assign(box, DOT);
+      boxes.set(concept, box);
+    }
+    const named = links.filter((link) => ends(link).every((end) => end && !end.bare));
+    for (const link of named.filter(inLayer)) {
+      const [from, to] = ends(link);
+      const spots = SHARES.map((share) => ({ ...along(from, to, share), width: link.width, height: link.height }));
+      const open = spots.filter((box) => free(box, 3) && !overlap(box, to, 9));
+      const clear = (box) => !named.some((other) => other !== link && cuts(...ends(other), box, 0));
+      const box = open.find(clear) ?? open[0];
+      if (!box) continue;
+      taken.push(box);
+      boxes.set(link, box);
+    }
   }
   return boxes;
 }

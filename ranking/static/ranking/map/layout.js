@@ -11,6 +11,9 @@ function seededRandom() {
   return () => (state = (state * 48271) % 2147483647) / 2147483647;
 }
 
+const outside = ({ x, y, width, height }, frame) =>
+  Math.max(0, Math.abs(x - frame.x) - (frame.width - width) / 2) + Math.max(0, Math.abs(y - frame.y) - (frame.height - height) / 2);
+
 /** Lays the map out afresh, in a frame of the view's shape that is large enough for it. */
 export function arrange(concepts, links, view) {
   const growth = Math.max(1, Math.sqrt((concepts.length * AREA_A_CONCEPT) / (view.width * view.height)));
@@ -22,20 +25,21 @@ export function arrange(concepts, links, view) {
     each.x = ((each.x - taken.x) / taken.width) * (frame.width - each.width);
     each.y = ((each.y - taken.y) / taken.height) * (frame.height - each.height);
   }
-  const outside = ({ x, y, width, height }) =>
-    Math.max(0, Math.abs(x) - (frame.width - width) / 2) + Math.max(0, Math.abs(y) - (frame.height - height) / 2);
-  untangle(concepts, links, random, (concept) => 5 * outside(concept), 40);
+  untangle(concepts, links, random, (concept) => 5 * outside(concept, { x: 0, y: 0, ...frame }), 40);
 }
 
-/** Finds room for concepts that are new to the map, near `anchor`, and moves the others no more than it must. */
-export function extend(concepts, links, added, anchor) {
+/** Finds room for new concepts and gathers the neighbours of `anchor` into sight. The rest move no more than they must. */
+export function extend(concepts, links, added, anchor, sight) {
   const random = seededRandom();
   const homes = new Map(concepts.filter((each) => !added.includes(each)).map((each) => [each, { ...each }]));
   const taken = bounds([...homes.keys()]);
   const start = homes.get(anchor) ?? { x: taken.x + taken.width / 2 + 200, y: taken.y };
   for (const each of added) Object.assign(each, { x: start.x + 400 * (random() - 0.5), y: start.y + 300 * (random() - 0.5) });
   const strayed = (concept) => (homes.has(concept) ? distance(concept, homes.get(concept)) / 12 : 0);
-  untangle(concepts, links, random, strayed, 20);
+  const gathered = new Set(links.flatMap(({ source, target }) => (source === anchor || target === anchor ? [source, target] : [])));
+  const frame = { x: start.x, y: start.y, width: sight.width - 2 * MARGIN, height: sight.height - 2 * MARGIN };
+  const unseen = (concept) => (sight.width && gathered.has(concept) ? 3 * outside(concept, frame) : 0);
+  untangle(concepts, links, random, (concept) => strayed(concept) + unseen(concept), 20);
 }
 
 /** Stress layout by stochastic descent (Zheng, Pawar and Goodman, 2019): distance follows the steps between concepts. */
