@@ -51,7 +51,6 @@ def _edge(link: Link) -> dict[str, Any]:
 
 def pair_rankings(concept_map: ConceptMap, first: str, second: str) -> list[dict[str, Any]]:
     """The ranked statements about two concepts, each with the first place where it was found."""
-    link = concept_map.links.get(pair_of(first, second))
     return [
         {
             "basis": ranking.basis,
@@ -59,7 +58,7 @@ def pair_rankings(concept_map: ConceptMap, first: str, second: str) -> list[dict
             "total": len(ranking.scored),
             "statements": _with_sources(ranking.scored[:MOST_STATEMENTS_LISTED]),
         }
-        for ranking in (link.rankings if link else [])
+        for ranking in concept_map.rankings(pair_of(first, second))
     ]
 
 

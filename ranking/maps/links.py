@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from django.db.models import Count, Max
 
+from annotation.bestworst.models import Candidate
 from annotation.bestworst.results import Results, study_results
 from ranking.corpus.review import kept_statements
 from ranking.maps.statements import Wording, study_wordings
@@ -51,51 +52,90 @@ class Link:
 
 @dataclass(frozen=True)
 class ConceptMap:
-    links: dict[frozenset[str], Link]
+    """Ranks a pair when it is asked for, so that a query stays quick while answers keep changing the scores."""
+
+    wordings: dict[frozenset[str], list[Wording]]
+    gold: dict[tuple[str, str], float]
+    given: dict[tuple[str, str], float]
+    predicted: dict[int, float]
     judgments: int
     simulated: int
+    ranker_id: int | None
     ranker_simulated: bool
-    unscored_by: int | None  # the id of a ranker that has yet to score some statements
+
+    @cached_property
+    def links(self) -> dict[frozenset[str], Link]:
+        return {pair: Link(self.rankings(pair)) for pair in self.wordings}
+
+    @property
+    def unscored_by(self) -> int | None:
+        """The id of a ranker that has yet to score some statements."""
+        guessed = any(link.rankings[-1].basis == "heuristic" for link in self.links.values())
+        return self.ranker_id if guessed else None
+
+    def rankings(self, pair: frozenset[str]) -> list[Ranking]:
+        groups: dict[tuple[str, str], list[tuple[float, Wording]]] = defaultdict(list)
+        for each in self.wordings.get(pair, []):
+            if (key := (each.set, each.text)) in self.gold:
+                group, score = ("gold", each.set), self.gold[key]
+            elif key in self.given:
+                group, score = ("file", each.set), self.given[key]
+            elif self.predicted and each.digest in self.predicted:
+                group, score = ("ranker", each.set), self.predicted[each.digest]
+            else:
+                group, score = ("heuristic", ""), _heuristic(each)
+            groups[group].append((float(score), each))
+        rankings = [Ranking(*group, sorted(scored, key=_best_first)) for group, scored in groups.items()]
+        return sorted(rankings, key=lambda each: (BASES.index(each.basis), -len(each.scored), each.set))
 
 
 def study_map(study: Study) -> ConceptMap:
     """Callers share the result, so they must not change it."""
     ranker_id = study.rankers.aggregate(newest=Max("id"))["newest"]
-    statements = kept_statements(study).aggregate(Count("id"), Max("id"), Count("candidate"))
     scores = RankerScore.objects.filter(ranker=ranker_id).aggregate(Count("id"), Max("id"))
-    revision = *study.concepts.values_list("name", "kept"), *statements.values(), *scores.values()
-    return _cached_map(study, study_results(study), ranker_id, revision)
+    return _cached_map(study, study_results(study), ranker_id, _revision(study), tuple(scores.values()))
+
+
+def _revision(study: Study) -> object:
+    """Changes with what is said about the pairs, and not with its scores."""
+    statements = kept_statements(study).aggregate(Count("id"), Max("id"), Count("candidate"))
+    candidates = Candidate.objects.filter(set__study=study).aggregate(Count("id"), Max("id"))
+    concepts = study.concepts.values_list("name", "kept")
+    return study.created_at, *concepts, *statements.values(), *candidates.values()
 
 
 @lru_cache(maxsize=4)
-def _cached_map(study: Study, results: Results, ranker_id: int | None, revision: object) -> ConceptMap:
+def _cached_wordings(study: Study, revision: object) -> dict[frozenset[str], list[Wording]]:
+    by_pair: dict[frozenset[str], list[Wording]] = {}
+    for each in study_wordings(study):
+        by_pair.setdefault(each.pair, []).append(each)
+    return by_pair
+
+
+@lru_cache(maxsize=4)
+def _cached_map(
+    study: Study, results: Results, ranker_id: int | None, revision: object, scores_revision: object
+) -> ConceptMap:
     table = results.scaling.scores
     gold, given = (
-        dict(zip(zip(rows["set"], rows["item"], strict=True), rows[column], strict=True))
+        {
+            (set_name, item): score
+            for set_name, item, score in rows[["set", "item", column]].to_numpy().tolist()
+        }
         for column, rows in (
             ("score", table[table["appearances"] > 0]),
             ("given_score", table[table["given_score"].notna()]),
         )
     )
-    predicted = dict(RankerScore.objects.filter(ranker=ranker_id).values_list("digest", "score"))
-    pairs: dict[frozenset[str], dict[tuple[str, str], list[tuple[float, Wording]]]] = defaultdict(dict)
-    unscored = False
-    for each in study_wordings(study):
-        if (key := (each.set, each.text)) in gold:
-            group, score = ("gold", each.set), gold[key]
-        elif key in given:
-            group, score = ("file", each.set), given[key]
-        elif predicted and each.digest in predicted:
-            group, score = ("ranker", each.set), predicted[each.digest]
-        else:
-            group, score, unscored = ("heuristic", ""), _heuristic(each), True
-        pairs[each.pair].setdefault(group, []).append((float(score), each))
     return ConceptMap(
-        {pair: _link(groups) for pair, groups in pairs.items()},
+        _cached_wordings(study, revision),
+        gold,
+        given,
+        predicted=dict(RankerScore.objects.filter(ranker=ranker_id).values_list("digest", "score")),
         judgments=results.scaling.judgments,
         simulated=results.simulated,
+        ranker_id=ranker_id,
         ranker_simulated=TrainedRanker.objects.filter(id=ranker_id, simulated__gt=0).exists(),
-        unscored_by=ranker_id if unscored else None,
     )
 
 
@@ -106,10 +146,6 @@ def _heuristic(wording: Wording) -> float:
     return probability * min(max(words, 0), WORDS_THAT_SUFFICE) / WORDS_THAT_SUFFICE
 
 
-def _link(groups: dict[tuple[str, str], list[tuple[float, Wording]]]) -> Link:
-    def order(scored: tuple[float, Wording]) -> tuple[float, float, int, str]:
-        score, each = scored
-        return -score, -_heuristic(each), len(each.text), each.text
-
-    rankings = [Ranking(*group, sorted(scored, key=order)) for group, scored in groups.items()]
-    return Link(sorted(rankings, key=lambda each: (BASES.index(each.basis), -len(each.scored), each.set)))
+def _best_first(scored: tuple[float, Wording]) -> tuple[float, float, int, str]:
+    score, each = scored
+    return -score, -_heuristic(each), len(each.text), each.text

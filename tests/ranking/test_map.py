@@ -125,6 +125,8 @@ def test_scores_of_different_kinds_or_sets_are_never_compared(site):
     assert [edge["statement"] for edge in edges(site)] == ["x hit y"]
     found = [(each["basis"], each["set"], each["total"]) for each in rankings(site, "x", "y")]
     assert found == [("file", "a", 2), ("file", "b", 1), ("heuristic", "", 1)]
+    load_rows(site.study, [HEADER, ["a", "x", "y", "y paid x", 0]])
+    assert [edge["statement"] for edge in edges(site)] == ["y paid x"]
 
 
 def test_text_stays_text_in_the_page_and_in_graphml(site):
