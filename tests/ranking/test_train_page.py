@@ -36,7 +36,9 @@ def test_the_train_button_gives_a_report_and_a_file(site):
     for figure in [report["spearman"], *report["interval"], *baselines, reliability]:
         assert f"{figure:.3f}" in page
     assert "36 of 36. Do not report" in page and "answers have changed" not in page
-    assert "superb" in page and "<b>" not in page and "<circle" in page
+    assert "“dreadful”" in page and "<b>" not in page and "<circle" in page
+    site.study.rankers.update(report=report | {"features": [{"feature": "<b>superb</b>", "weight": 1}]})
+    assert "&lt;b&gt;superb" in site.get(REPORT).text
 
     download = site.get(f"{REPORT}{ranker.id}/download", "researcher")
     assert "attachment" in download["Content-Disposition"]
@@ -44,6 +46,14 @@ def test_the_train_button_gives_a_report_and_a_file(site):
     for path in [REPORT, f"{REPORT}{ranker.id}/", f"{REPORT}{ranker.id}/download"]:
         assert statuses(site, "get", path) == REFUSED | {"researcher": 200}
     assert statuses(site, "post", TRAIN) == REFUSED
+
+
+def test_a_ranker_whose_interval_reaches_zero_gets_a_warning(site):
+    judged(site)
+    site.post(TRAIN, model="context")
+    assert "better than chance.</strong>" not in site.get(REPORT).text
+    site.study.rankers.update(report=site.study.rankers.get().report | {"interval": [-0.1, 0.2]})
+    assert "not clearly better than chance" in site.get(REPORT).text
 
 
 def test_newer_answers_are_noticed_and_training_again_replaces_the_ranker(site):
