@@ -25,7 +25,7 @@ def merged_names(counts: Counter[str]) -> dict[str, str]:
     totals = Counter({name: sum(map(counts.__getitem__, same.subset(name))) for name in usual.values()})
     for short, full in _shortenings(dict(totals.most_common(_COMPARED))):
         same.merge(short, full)
-    names = {}
+    names: dict[str, str] = {}
     for spellings in same.subsets():
         names |= dict.fromkeys(spellings, min(spellings, key=lambda each: (-totals[each], each)))
     return names
