@@ -10,6 +10,7 @@ from ranking import study_rankers
 from ranking.corpus.sampling import sample_sets
 from ranking.learning.saving import from_bytes
 from ranking.maps.links import study_map
+from ranking.maps.ranker_scores import start_scoring
 from ranking.models import Statement
 from tasks import jobs, simulation, studies
 from tasks.models import Study
@@ -158,7 +159,10 @@ def test_every_published_set_is_an_edge_with_its_best_score(site, shared_data):
 
 def test_the_demo_map_is_in_one_piece_and_leaves_work_for_a_ranker(db):
     demo.add_demo()
-    links = study_map(Study.objects.get(name="demo-map")).links
+    links = study_map(study := Study.objects.get(name="demo-map")).links
     graph = nx.Graph(map(tuple, links))
     assert nx.is_connected(graph) and len(graph) == len(demo.MAP_CONCEPTS.split(", "))
     assert {link.basis for link in links.values()} == {"gold", "heuristic"}
+    jobs.wait_for(study_rankers.start_training(study))
+    jobs.wait_for(start_scoring(study, study_map(study).unscored_by))
+    assert {link.basis for link in study_map(study).links.values()} == {"gold", "ranker"}
