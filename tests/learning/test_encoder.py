@@ -7,6 +7,7 @@ from ranking.learning.encoder import embed
 from ranking.learning.saving import from_bytes, to_bytes
 from ranking.learning.training import train
 from tasks.errors import UserError
+from tests.conftest import missing
 from tests.learning.samples import VERBS, candidates
 
 
@@ -37,6 +38,16 @@ def test_a_ranker_finds_its_encoder_again_and_notices_another(tmp_path, monkeypa
     make_encoder(tmp_path / "tiny", seed=1)
     with pytest.raises(UserError, match="has changed since"):
         opened.score(new)
+
+
+def test_a_model_named_on_the_hub_brings_what_it_learned():
+    pytest.importorskip("transformers")
+    texts = ["Troops invaded the country", "Soldiers attacked the nation", "Cooks tasted the soup"]
+    try:
+        invaded, attacked, tasted = embed(texts, "sentence-transformers/all-MiniLM-L6-v2")
+    except UserError as error:
+        missing(f"the encoder ({error})")
+    assert np.linalg.norm(invaded - attacked) < 0.8 * np.linalg.norm(invaded - tasted)
 
 
 def test_an_embedding_does_not_depend_on_the_other_texts(tmp_path):
