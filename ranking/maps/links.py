@@ -10,7 +10,7 @@ from annotation.bestworst.models import Candidate
 from annotation.bestworst.results import Results, study_results
 from ranking.corpus.review import kept_statements
 from ranking.maps.statements import Wording, study_wordings
-from ranking.models import RankerScore, TrainedRanker
+from ranking.models import RankerScore
 from tasks.models import Study
 
 # In order of trust.
@@ -135,7 +135,7 @@ def _cached_map(
         judgments=results.scaling.judgments,
         simulated=results.simulated,
         ranker_id=ranker_id,
-        ranker_simulated=TrainedRanker.objects.filter(id=ranker_id, simulated__gt=0).exists(),
+        ranker_simulated=ranker_id in study.rankers.filter(simulated__gt=0).values_list("id", flat=True),
     )
 
 
