@@ -40,6 +40,7 @@ class Migration(migrations.Migration):
                 ('attempts', models.PositiveSmallIntegerField(default=0)),
                 ('asked_again', models.BooleanField(default=False, help_text='Since it last started.')),
                 ('due_at', models.DateTimeField(default=django.utils.timezone.now, help_text='When to start it or, if running, to take its worker for dead.', null=True)),
+                ('routine', models.BooleanField(default=False, help_text='It runs now and then, unseen unless it fails.')),
                 ('share_done', models.FloatField(null=True)),
                 ('message', models.TextField(blank=True, help_text='What it did, or why it failed.')),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
@@ -409,6 +410,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='job',
             index=models.Index(condition=models.Q(('due_at__isnull', False)), fields=['due_at'], name='jobs_due'),
+        ),
+        migrations.AddConstraint(
+            model_name='job',
+            constraint=models.UniqueConstraint(condition=models.Q(('routine', True)), fields=('study', 'name'), name='one_routine_job'),
         ),
         migrations.AddConstraint(
             model_name='invitation',

@@ -16,9 +16,12 @@ class Migration(migrations.Migration):
             name='Design',
             fields=[
                 ('stage', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='design', serialize=False, to='tasks.stage')),
-                ('method', models.CharField(blank=True, choices=[('partition', 'Partition'), ('balanced', 'Balanced')], max_length=10)),
+                ('method', models.CharField(blank=True, choices=[('partition', 'Partition'), ('balanced', 'Balanced'), ('adaptive', 'Adaptive')], max_length=10)),
                 ('tuple_size', models.PositiveSmallIntegerField(blank=True, null=True, validators=[django.core.validators.MinValueValidator(2), django.core.validators.MaxValueValidator(8)])),
                 ('tuple_count', models.PositiveIntegerField(blank=True, null=True, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(4000000)])),
+                ('target', models.FloatField(blank=True, null=True, validators=[django.core.validators.MinValueValidator(0.5), django.core.validators.MaxValueValidator(0.995)])),
+                ('target_reached', models.BooleanField(default=False)),
+                ('refit_every', models.PositiveIntegerField(default=0, help_text='In tasks.')),
                 ('question', models.CharField(default='Which is best, and which is worst?', max_length=300)),
                 ('best_label', models.CharField(default='Best', max_length=40)),
                 ('worst_label', models.CharField(default='Worst', max_length=40)),
