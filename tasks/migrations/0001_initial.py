@@ -342,6 +342,7 @@ class Migration(migrations.Migration):
                 ('category', models.CharField(blank=True, max_length=40)),
                 ('decision_sent', models.BooleanField(default=False)),
                 ('problem', models.TextField(blank=True, help_text='Why the channel refused the decision.')),
+                ('bonus_problem', models.TextField(blank=True, help_text='Why its latest bonus was not paid.')),
                 ('noted', models.BooleanField(default=False, help_text='A manager has seen its flag and left it as it is.')),
                 ('erased', models.BooleanField(default=False)),
                 ('batch', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='visits', to='tasks.batch')),
