@@ -42,7 +42,8 @@ def describe(
     else:
         terms, measures = context_terms, context_measures(frame, statements, relative=relative)
     counter = CountVectorizer(analyzer=terms, binary=True, dtype=np.float32)
-    present = counter.fit_transform(statements)
+    # Unsorted, a row's terms would be added up, and so rounded, in an order that other rows decide.
+    present = counter.fit_transform(statements).sorted_indices()
     return Features(
         terms=pd.Index(counter.get_feature_names_out()),
         present=present,

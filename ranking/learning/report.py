@@ -40,9 +40,8 @@ def telling_features(ranker: Ranker, features: Features) -> list[dict[str, Any]]
     spread = np.r_[np.sqrt(np.maximum(square - mean**2, 0)), dense.std(axis=0)]
     names = [*map(readable, ranker.scales.terms), *ranker.scales.measures]
     effects = pd.Series((ranker.weights * spread)[: len(names)], index=names).round(4)
-    ends = [
-        effects[effects > 0].nlargest(_FEATURES_EACH_WAY),
-        effects[effects < 0].nsmallest(_FEATURES_EACH_WAY),
-    ]
-    chosen = pd.concat(ends).sort_values(ascending=False, kind="stable")
+    # In a tie a word comes before its ending or its letters, which say the same less clearly.
+    strongest = effects.iloc[::-1].sort_values(key=lambda effect: -effect.abs(), kind="stable")
+    raising, lowering = (strongest[strongest * sign > 0].head(_FEATURES_EACH_WAY) for sign in (1, -1))
+    chosen = pd.concat([raising, lowering.iloc[::-1]])
     return [{"feature": name, "weight": weight} for name, weight in chosen.items()]

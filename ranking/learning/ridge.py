@@ -1,6 +1,7 @@
 """The `context` and `encoder` models: ridge regression on features that are centred within each set."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -53,11 +54,12 @@ def _path(features: Features, gold: np.ndarray, relative: bool) -> Iterator[Rank
         values = centred(values, features.sets)
         return np.r_[terms.T @ values, values.astype(np.float32) @ dense]
 
+    def product(penalty: float, weights: np.ndarray) -> np.ndarray:
+        return back(forward(weights)) + penalty * weights
+
     weights = np.zeros(width)
     for penalty in PENALTIES:
-        normal = LinearOperator(
-            (width, width), lambda w, penalty=penalty: back(forward(w)) + penalty * w, dtype=float
-        )
+        normal = LinearOperator((width, width), partial(product, penalty), dtype=np.float64)
         weights = cg(normal, back(target), weights, rtol=1e-4, maxiter=500)[0] if width else weights
         intercept = float(np.mean(gold - forward(weights)))
         yield Ranker("context", relative, scales, weights, intercept, {"penalty": penalty}, size_power)

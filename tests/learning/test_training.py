@@ -48,7 +48,7 @@ def test_a_held_out_set_has_no_effect_on_the_ranker_that_scores_it(model):
     fold = next(unseen for _, unseen in folds(pd.factorize(frame["set"])[0], 0) if 0 in unseen)
     beside = np.setdiff1d(fold, np.flatnonzero(first))
     assert len(beside) == 5
-    assert after[beside] == pytest.approx(before[beside], abs=1e-5)
+    assert after[beside] == pytest.approx(before[beside], abs=1e-9)
     assert np.delete(after, fold) != pytest.approx(np.delete(before, fold), abs=1e-2)
 
 
