@@ -46,6 +46,8 @@ def enter(batch: Batch, query: Mapping[str, str]) -> Visit | None:
         return None
     visit = _begin_or_resume(batch, entrant)
     if visit.outcome == Visit.Outcome.WORKING and paying_channel(batch.channel):
+        if visit.confirmed:
+            _catch_up(visit)
         _make_room(visit)
     return visit
 
@@ -97,14 +99,21 @@ def _reopen(visit: Visit) -> None:
     visit.save()
 
 
+def _catch_up(visit: Visit) -> None:
+    """This worker, or one who holds the last tasks, may have returned a visit since the last sync."""
+    batch = visit.batch
+    own = visit.member.visits.filter(batch=batch, status__in=[Status.ACTIVE, Status.SUBMITTED])
+    if own.exclude(id=visit.id).exists() or not claims.has_work(visit.member, batch.stage):
+        with suppress(ChannelError):
+            statuses.sync(batch)
+    statuses.carry_over(visit)
+
+
 def _make_room(visit: Visit) -> None:
     """More people inside than places means that someone has left, and may hold the very task that is needed."""
     batch = visit.batch
     if claims.has_work(visit.member, batch.stage):
         return
-    if visit.confirmed:
-        with suppress(ChannelError):
-            statuses.sync(batch)
     if (surplus := batch.visits.filter(status__in=HOLD_A_PLACE).count() - batch.places) > 0:
         others = batch.visits.filter(status=Status.ACTIVE, finished_at=None).exclude(id=visit.id)
         for other in others.order_by("seen_at")[:surplus]:

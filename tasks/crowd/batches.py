@@ -26,6 +26,8 @@ def launch_batch(
         ledger.require_funds(study, priced.cost.total, confirmed)
         if earlier := stage.batches.filter(token=token).first():
             return earlier
+        if Batch.objects.filter(token=token).exists():
+            raise UserError("This form has launched another stage already. Reload the page.")
         # Another manager may have launched while the service was being asked.
         again = offers.offer(stage, replace(wishes, places=priced.batch.places, reward=priced.batch.reward))
         if again.obstacles or again.currency != priced.currency:
@@ -33,7 +35,7 @@ def launch_batch(
                 " ".join(again.obstacles) or "The study's currency has changed. Review the cost again."
             )
         batch = priced.batch
-        batch.launched_by, batch.token = actor, token or batch.token
+        batch.launched_by, batch.token = actor, ledger.order_token(token)
         batch.save()
         ledger.reserve_places(batch, batch.places, actor)
         Study.objects.filter(id=study.id, state=Study.State.DRAFT).update(state=Study.State.RUNNING)

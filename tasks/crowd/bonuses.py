@@ -34,13 +34,18 @@ def order_bonus(
     """The form's `token` makes it one bonus, however often the form is sent."""
     study, price = visit.batch.stage.study, bonus_price(visit, amount)
     study.lock()
-    if earlier := visit.payments.filter(token=token).first():
+    if earlier := Payment.objects.filter(token=token).first():
+        if (earlier.visit_id, earlier.amount) != (visit.id, amount):
+            raise UserError(
+                "This form has ordered another bonus already. Reload the page to order a new one."
+            )
         return earlier
     if not Visit.objects.filter(id=visit.id, confirmed=True).exists():
         raise UserError("This visit is unconfirmed, so it cannot be paid.")
     if not 0 < len(reason.strip()) <= LONGEST_REASON:
         raise UserError(f"Say what the bonus is for, in at most {LONGEST_REASON} characters.")
     ledger.require_funds(study, price.total, confirmed)
+    Visit.objects.filter(id=visit.id).update(bonus_problem="")
     wake(visit.batch)
     return visit.payments.create(
         study=study,
@@ -48,7 +53,7 @@ def order_bonus(
         kind=Payment.Kind.BONUS,
         state=State.ORDERED,
         reason=reason.strip(),
-        token=token,
+        token=ledger.order_token(token),
         ordered_by=actor,
         **price._asdict(),
     )

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from tasks.errors import UserError
 from tasks.models import Batch, Payment, Person, Study, Visit
+from tasks.models.people import new_token
 from tasks.money import ZERO, Price, cents, written
 
 State = Payment.State
@@ -66,6 +67,13 @@ def require_funds(study: Study, cost: Decimal, confirmed: Decimal | None) -> Non
         raise UserError(f"This costs {written(cost, study.currency)}. Confirm that exact amount to go ahead.")
     if said := shortfall(study, cost, study.currency):
         raise UserError(said[0])
+
+
+def order_token(given: str) -> str:
+    """A form's token goes into links and calls. An order that came with none gets its own."""
+    if not re.fullmatch("[A-Za-z0-9_-]{0,40}", given):
+        raise UserError("The form is not as it was sent out. Reload the page.")
+    return given or new_token()
 
 
 def reserve_places(batch: Batch, count: int, actor: Person | None) -> None:

@@ -5,7 +5,7 @@ from datetime import timedelta
 from functools import partial
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce, Now
 from django.utils import timezone
 
@@ -13,7 +13,7 @@ from tasks.channels import paying_channel
 from tasks.channels.base import Declined, PayingChannel, Unavailable
 from tasks.crowd import ledger, statuses
 from tasks.models import Batch, Payment, Visit
-from tasks.money import ZERO
+from tasks.money import ZERO, written
 
 Status, Decision, State = Visit.Status, Visit.Decision, Payment.State
 RETURN_REASON = (
@@ -21,7 +21,9 @@ RETURN_REASON = (
 )
 
 
+@transaction.atomic
 def decide_what_is_due(batch: Batch) -> None:
+    batch.stage.study.lock()
     undecided = batch.visits.filter(confirmed=True, decision="")
     undecided.filter(
         status=Status.SUBMITTED,
@@ -34,12 +36,16 @@ def decide_what_is_due(batch: Batch) -> None:
         ).update(decision=Decision.ASK_RETURN, reason=RETURN_REASON)
 
 
-def calls_due(batch: Batch) -> Iterator[Callable[[], None]]:
-    """Run these just after a sync, which is the look-up for any decision whose reply was lost."""
+def calls_due(batch: Batch, *, synced: bool) -> Iterator[Callable[[], None]]:
+    """A sync is the look-up for a decision whose reply was lost, so without one only first approvals are sent."""
     channel = paying_channel(batch.channel)
-    ready = Q(status=Status.SUBMITTED) | Q(status=Status.ACTIVE, decision=Decision.ASK_RETURN)
-    for visit in batch.visits.filter(ready, decision_sent=False, problem="").exclude(decision=""):
-        yield partial(_send_decision, channel, visit)
+    due = _unsent(batch)
+    if not synced:
+        due = due.filter(
+            decision=Decision.APPROVE, payments__kind=Payment.Kind.REWARD, payments__state=State.RESERVED
+        )
+    for visit_id in list(due.values_list("id", flat=True)):
+        yield partial(_send_decision, channel, batch, visit_id)
     if channel:
         bonuses = batch.payments.filter(kind=Payment.Kind.BONUS)
         for payment in bonuses.filter(state=State.UNKNOWN):
@@ -48,8 +54,15 @@ def calls_due(batch: Batch) -> Iterator[Callable[[], None]]:
             yield partial(_send_bonus, channel, payment)
 
 
-def _send_decision(channel: PayingChannel | None, visit: Visit) -> None:
-    visit.refresh_from_db()
+def _unsent(batch: Batch) -> QuerySet[Visit]:
+    ready = Q(status=Status.SUBMITTED) | Q(status=Status.ACTIVE, decision=Decision.ASK_RETURN)
+    return batch.visits.filter(ready, decision_sent=False, problem="").exclude(decision="")
+
+
+def _send_decision(channel: PayingChannel | None, batch: Batch, visit_id: int) -> None:
+    # A round can be long, and the visit may have changed since it began.
+    if not (visit := _unsent(batch).filter(id=visit_id).first()):
+        return
     same = Visit.objects.filter(id=visit.id, decision=visit.decision)
     reward = visit.payments.filter(kind=Payment.Kind.REWARD).exclude(state__in=[State.PAID, State.RELEASED])
     try:
@@ -92,7 +105,7 @@ def _send_bonus(channel: PayingChannel, payment: Payment) -> None:
     try:
         price, remote_id = channel.prepare_bonus(payment)
     except Declined as error:
-        this.filter(state=State.ORDERED).update(state=State.RELEASED, note=str(error))
+        _give_up(payment, State.ORDERED, str(error))
         return
     with transaction.atomic():
         payment.study.lock()
@@ -100,7 +113,7 @@ def _send_bonus(channel: PayingChannel, payment: Payment) -> None:
         more = max(price.total - payment.price.total, ZERO)
         if price.amount != payment.amount or ledger.shortfall(payment.study, more, payment.study.currency):
             note = f"Not sent: the channel would charge {price.total}, which was not ordered or is over the budget."
-            ordered.update(state=State.RELEASED, note=note)
+            _give_up(payment, State.ORDERED, note)
             return
         if not ordered.update(
             state=State.UNKNOWN, remote_id=remote_id, sent_at=Coalesce("sent_at", Now()), **price._asdict()
@@ -116,6 +129,15 @@ def _send_bonus(channel: PayingChannel, payment: Payment) -> None:
         )
         raise
     except Declined as error:
-        this.filter(state=State.UNKNOWN).update(state=State.RELEASED, note=str(error))
+        _give_up(payment, State.UNKNOWN, str(error))
     else:
         ledger.mark_paid(this)
+
+
+@transaction.atomic
+def _give_up(payment: Payment, state: str, note: str) -> None:
+    """Release a bonus that cannot be paid, and put its visit to a person."""
+    payment.study.lock()
+    if Payment.objects.filter(id=payment.id, state=state).update(state=State.RELEASED, note=note):
+        said = f"A bonus of {written(payment.amount, payment.study.currency)} was not paid. {note}"
+        Visit.objects.filter(payments=payment).update(bonus_problem=said, noted=False)

@@ -16,8 +16,8 @@ Status, Decision, Outcome = Visit.Status, Visit.Decision, Visit.Outcome
 
 def flag(visit: Visit) -> str:
     """Why a person should look at the visit, if they should."""
-    if visit.problem:
-        return visit.problem
+    if said := visit.problem or visit.bonus_problem:
+        return said
     if visit.status == Status.TIMED_OUT and (
         visit.earned or visit.assignments.filter(screens_done__gt=0).exists()
     ):
@@ -34,6 +34,8 @@ def flag(visit: Visit) -> str:
         return "Confirm that this id is one of your participants. Until then nothing is owed."
     if visit.status == Status.SUBMITTED and not visit.earned and visit.decision in ("", Decision.ASK_RETURN):
         return "It was submitted without the work being finished. The channel pays it in time unless it is returned."
+    if visit.status == Status.SUBMITTED and visit.decision == Decision.ASK_RETURN:
+        return "It is finished, and a return was asked for. It stays unpaid until you approve it or the channel does."
     return ""
 
 
@@ -48,8 +50,9 @@ def confirm(visit: Visit) -> None:
     """The manager vouches for an id that came by an open link."""
     if paying_channel(visit.batch.channel):
         raise UserError("Only the channel itself can confirm this visit.")
-    Visit.objects.filter(id=visit.id).update(confirmed=True)
+    statuses.lock(visit)
     visit.confirmed = True
+    visit.save(update_fields=["confirmed"])
     wake(visit.batch)
 
 

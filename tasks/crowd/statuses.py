@@ -13,6 +13,7 @@ from tasks.models import Batch, Member, Payment, Visit
 from tasks.queue import claims, exclusions
 
 Status = Visit.Status
+SEATED = (Status.SUBMITTED, Status.APPROVED)
 LEFT_OUT: dict[str, str] = {
     Status.RETURNED: "The worker returned the visit.",
     Status.REJECTED: "A manager rejected the visit.",
@@ -40,8 +41,10 @@ def set_status(visit: Visit, status: str, submitted_at: datetime | None = None) 
         return
     if visit.status == Status.REJECTED and status != Status.APPROVED:
         return
+    if visit.status == Status.SUBMITTED and status == Status.ACTIVE:
+        return
     visit.status, visit.noted, visit.problem = status, False, ""
-    if status in (Status.SUBMITTED, Status.APPROVED):
+    if status in SEATED:
         visit.submitted_at = visit.submitted_at or submitted_at or timezone.now()
         payment = Payment.objects.filter(id=ledger.seat(visit).id)
         if status == Status.APPROVED and paying_channel(visit.batch.channel):
@@ -67,23 +70,36 @@ def _count_or_leave_out(visit: Visit) -> None:
 
 
 def displace_others(visit: Visit) -> None:
-    """MTurk hands a returned assignment's id to the next worker, which is the only sign of the return."""
-    others = visit.batch.visits.filter(remote_id=visit.remote_id, confirmed=False).exclude(id=visit.id)
-    for other in others:
-        set_status(other, Status.RETURNED)
+    """MTurk hands an assignment's id to the next worker, which is the only sign of a return or a time-out."""
+    others = visit.batch.visits.filter(remote_id=visit.remote_id, confirmed=False, status=Status.ACTIVE)
+    for other in others.exclude(id=visit.id):
+        overdue = timezone.now() - other.started_at >= timedelta(minutes=visit.batch.allowed_minutes)
+        set_status(other, Status.TIMED_OUT if overdue else Status.RETURNED)
+
+
+@transaction.atomic
+def carry_over(visit: Visit) -> None:
+    """Someone who returned a visit and takes another goes on from there, since nobody gets a task twice."""
+    lock(visit)
+    returned = visit.member.visits.filter(
+        batch=visit.batch, status=Status.RETURNED, confirmed=True, decision="", erased=False
+    )
+    earlier = returned.exclude(exclusion=None).last()
+    if earlier and earlier.exclusion and visit.status == Status.ACTIVE and not visit.assignments.exists():
+        exclusions.restore_at_once(earlier.exclusion)
+        earlier.assignments.update(visit=visit)
+        Visit.objects.filter(id=earlier.id).update(exclusion=None, noted=True)
 
 
 def sync(batch: Batch) -> None:
     """Bring the visits in line with the service's list, and time out those that no service will tell us of."""
     if channel := paying_channel(batch.channel):
-        submissions = list(channel.sync(batch))
-        known = {
-            (visit.remote_id, visit.worker): visit.status
-            for visit in batch.visits.filter(confirmed=True).select_related("member")
-        }
-        for submission in submissions:
-            if known.get((submission.remote_id, submission.worker)) != submission.status:
-                _record(batch, submission)
+        submissions: list[Submission] = []
+        try:
+            submissions.extend(channel.sync(batch))
+        finally:
+            # A long list may seldom be read to its end while the service is unwell.
+            _record_changes(batch, submissions)
     long_ago = timezone.now() - timedelta(minutes=batch.allowed_minutes)
     silent = batch.visits.filter(status=Status.ACTIVE, seen_at__lt=long_ago)
     for visit in silent.filter(confirmed=False) if channel else silent:
@@ -92,6 +108,17 @@ def sync(batch: Batch) -> None:
             if silent.filter(id=visit.id).exists():
                 set_status(visit, Status.TIMED_OUT)
     Batch.objects.filter(id=batch.id).update(synced_at=timezone.now())
+
+
+def _record_changes(batch: Batch, submissions: list[Submission]) -> None:
+    known = {
+        (visit.remote_id, visit.worker): visit.status
+        for visit in batch.visits.filter(confirmed=True).select_related("member")
+    }
+    # Those who left come first, so that their places are free for those who followed them.
+    for submission in sorted(submissions, key=lambda each: each.status in SEATED):
+        if known.get((submission.remote_id, submission.worker)) != submission.status:
+            _record(batch, submission)
 
 
 @transaction.atomic

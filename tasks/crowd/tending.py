@@ -1,23 +1,31 @@
 """The job that each paid batch has. Round after round, it brings the channel and our rows in line with each other."""
 
+import logging
 from collections.abc import Callable
+from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import F, Q
+from django.utils import timezone
 
 from tasks import jobs
 from tasks.channels import crowd_channel, paying_channel
-from tasks.channels.base import ChannelError, Declined
+from tasks.channels.base import Declined, OutcomeUnknown, Unavailable
 from tasks.crowd import ledger, offers, packing, paying, statuses
+from tasks.errors import UserError
 from tasks.models import Batch, Payment, Stage, Study, Task, Visit
 from tasks.seams import Progress
 
-State = Batch.State
+log = logging.getLogger(__name__)
+
+State, Status = Batch.State, Visit.Status
 SECONDS_BETWEEN_ROUNDS = 30
 SECONDS_AFTER_A_FAILURE = 10
 SECONDS_WHEN_STOPPED = 300
 # This many in a row means that the service is down, and the round ends.
 MOST_FAILURES = 5
+# How long a manager may still pay a timed-out or rejected visit on the service's own site.
+SECOND_THOUGHTS = timedelta(days=30)
 
 
 @transaction.atomic
@@ -47,27 +55,34 @@ def tend_batch(progress: Progress, batch_id: int) -> str:
 def tend(batch_id: int) -> Batch:
     """One round. A step that fails does not keep the others from paying people."""
     batch = Batch.objects.select_related("stage__study").get(id=batch_id)
-    problems: list[str] = []
+    problems: list[UserError] = []
 
     def step(call: Callable[[], object]) -> bool:
         try:
             call()
-        except ChannelError as error:
-            problems.append(str(error))
-            return False
-        return True
+        except UserError as error:
+            problems.append(error)
+        except Exception as error:
+            # A job that fails is given up in the end, and then nobody would be paid or told.
+            log.exception("A step of batch %s failed", batch.id)
+            problems.append(UserError(f"A step failed with {type(error).__name__}. The log has the details."))
+        else:
+            return True
+        return False
 
-    if batch.state == State.PENDING:
-        _prepare(batch)
+    # A batch that is stopped at once has still launched its study, which needs its tasks.
+    if batch.state == State.PENDING or (batch.state == State.STOPPING and not batch.synced_at):
+        step(lambda: _prepare(batch))
     synced = step(lambda: statuses.sync(batch))
+    # With credentials that are declined, every approval would be declined too, and put to a person.
+    can_pay = synced or isinstance(problems[-1], Unavailable | OutcomeUnknown)
     step(lambda: _steer(batch))
-    if synced:
-        paying.decide_what_is_due(batch)
+    if can_pay and step(lambda: paying.decide_what_is_due(batch)):
         failures = 0
-        for call in paying.calls_due(batch):
+        for call in paying.calls_due(batch, synced=synced):
             if (failures := 0 if step(call) else failures + 1) == MOST_FAILURES:
                 break
-    Batch.objects.filter(id=batch.id).update(problem=problems[0] if problems else "")
+    Batch.objects.filter(id=batch.id).update(problem=str(problems[0]) if problems else "")
     batch.refresh_from_db()
     return batch
 
@@ -124,18 +139,23 @@ def _nothing_left(batch: Batch) -> bool:
         return True
     unfinished = stage.tasks.filter(stale=False, counted__lt=F("slots")).exclude(sizing=Task.Sizing.LOADED)
     # Someone who has finished may still return their visit, and then the work is needed again.
-    return not unfinished.exists() and not batch.visits.filter(status=Visit.Status.ACTIVE).exists()
+    return not unfinished.exists() and not batch.visits.filter(status=Status.ACTIVE).exists()
 
 
 @transaction.atomic
 def _end(batch: Batch) -> None:
     batch.stage.study.lock()
-    if paying_channel(batch.channel) or not batch.visits.filter(status=Visit.Status.ACTIVE).exists():
+    if paying_channel(batch.channel) or not batch.visits.filter(status=Status.ACTIVE).exists():
         Batch.objects.filter(id=batch.id).update(state=State.STOPPED)
         ledger.vacant_places(batch).update(state=Payment.State.RELEASED)
 
 
 def _loose_ends(batch: Batch) -> bool:
-    waiting = Q(status__in=[Visit.Status.ACTIVE, Visit.Status.SUBMITTED])
-    unsettled = batch.payments.filter(state__in=[Payment.State.ORDERED, Payment.State.UNKNOWN])
-    return batch.visits.filter(waiting).exists() or bool(paying_channel(batch.channel) and unsettled.exists())
+    waiting = Q(status__in=[Status.ACTIVE, Status.SUBMITTED])
+    if paying_channel(batch.channel):
+        waiting |= Q(payments__state__in=[Payment.State.ORDERED, Payment.State.UNKNOWN]) | Q(
+            status__in=[Status.TIMED_OUT, Status.REJECTED, Status.OTHER],
+            confirmed=True,
+            seen_at__gt=timezone.now() - SECOND_THOUGHTS,
+        )
+    return batch.visits.filter(waiting).exists()

@@ -8,6 +8,7 @@ from django.utils import timezone
 from tasks import work
 from tasks.channels import crowd_channel, paying_channel
 from tasks.crowd import packing, statuses
+from tasks.entry import attempts
 from tasks.errors import Refused
 from tasks.models import Assignment, Attempt, Stage, Visit
 from tasks.queue import claims
@@ -117,13 +118,14 @@ def _why_it_ends(visit: Visit, idle: Idle, done: float) -> Outcome:
         # What is left may be too long to fit.
         full = done >= visit.batch.quota or claims.has_work(visit.member, visit.batch.stage)
         return Outcome.COMPLETE if full and idle in (Idle.NO_WORK, Idle.WAITING) else Outcome.RAN_OUT
-    if idle is Idle.FAILED_TEST:
+    stage = visit.batch.stage
+    if idle is Idle.FAILED_TEST or (stage.tested and attempts.standing(visit.member, stage).failed):
         return Outcome.FAILED_TEST
     if idle is Idle.NOT_ELIGIBLE:
         return Outcome.NOT_ELIGIBLE
     # Otherwise one worker could take place after place, and be paid each time for finding nothing.
     earlier = visit.member.visits.filter(
-        batch__stage=visit.batch.stage, outcome__in=[Outcome.COMPLETE, Outcome.RAN_OUT]
+        batch__stage=stage, outcome__in=[Outcome.COMPLETE, Outcome.RAN_OUT]
     ).exclude(status__in=[Status.RETURNED, Status.TIMED_OUT])
     return Outcome.LIMIT_REACHED if earlier.exists() else Outcome.RAN_OUT
 
@@ -150,7 +152,12 @@ def ending(visit: Visit) -> Json:
         statuses.set_status(visit, Status.SUBMITTED if visit.earned else Status.RETURNED)
     over = visit.outcome == Outcome.WORKING or (visit.earned and visit.status in GONE)
     title, message = GONE[visit.status] if over else ENDINGS[visit.outcome]
-    how = {} if over else crowd_channel(visit.batch.channel).finish(visit)
+    how: Json = {}
+    if visit.earned and visit.status in statuses.SEATED and paying_channel(visit.batch.channel):
+        # The channel would answer a second submission with an error.
+        how = {"message": "Your submission has been received. You can close this page."}
+    elif not over:
+        how = crowd_channel(visit.batch.channel).finish(visit)
     state = {"status": "finished", "screen": None, "title": title, "message": message, "finish": how}
     state = in_frame(visit, state | {"stages": [], "can_correct": False})
     return state | {"share": 1} if visit.earned else state

@@ -132,6 +132,7 @@ class Visit(models.Model):
     category = models.CharField(max_length=40, blank=True)
     decision_sent = models.BooleanField(default=False)
     problem = models.TextField(blank=True, help_text="Why the channel refused the decision.")
+    bonus_problem = models.TextField(blank=True, help_text="Why its latest bonus was not paid.")
     noted = models.BooleanField(default=False, help_text="A manager has seen its flag and left it as it is.")
     erased = models.BooleanField(default=False)
 

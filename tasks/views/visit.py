@@ -1,7 +1,7 @@
 """An outside worker's pages, open to anyone. A signed token stands for cookies, so they work in a frame."""
 
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.csrf import csrf_exempt
@@ -26,7 +26,9 @@ def _door(request: HttpRequest, title: str, message: str, status: int) -> HttpRe
 @never_cache
 @xframe_options_exempt
 def enter(request: HttpRequest, token: str) -> HttpResponse:
-    batch = get_object_or_404(Batch.objects.select_related("stage__study").exclude(places=0), token=token)
+    batch = Batch.objects.select_related("stage__study").exclude(places=0).filter(token=token).first()
+    if batch is None:
+        return _door(request, "This link does not work", "Check that you have the whole of it.", 404)
     try:
         visit = admission.enter(batch, request.GET.dict())  # type: ignore[arg-type]
     except admission.TurnedAway as error:
