@@ -1,11 +1,15 @@
 from tasks.channels.base import Channel, CrowdChannel, PayingChannel
 from tasks.channels.link import LinkChannel
 from tasks.channels.local import LocalChannel
+from tasks.channels.mturk import MTurkChannel
+from tasks.channels.prolific import ProlificChannel
 from tasks.errors import UserError
 
 CHANNELS: dict[str, Channel] = {
     "local": LocalChannel(),
     "link": LinkChannel(),
+    "prolific": ProlificChannel(),
+    "mturk": MTurkChannel(),
 }
 
 

@@ -1,0 +1,3 @@
+from tasks.channels.mturk.channel import MTurkChannel
+
+__all__ = ["MTurkChannel"]

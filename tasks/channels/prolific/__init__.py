@@ -1,0 +1,3 @@
+from tasks.channels.prolific.channel import ProlificChannel
+
+__all__ = ["ProlificChannel"]

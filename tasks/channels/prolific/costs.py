@@ -1,0 +1,66 @@
+"""Prolific's prices. Its API counts in cents or pence, except for the lines of a bonus."""
+
+from decimal import ROUND_UP, Decimal
+
+from tasks.channels import calls
+from tasks.channels.base import Declined
+from tasks.channels.prolific import api
+from tasks.models import Batch
+from tasks.money import CENT, Price, cents
+from tasks.seams import Json
+
+# As published on 2026-09-20.
+FEE_RATES = {"academic": Decimal(1) / 3, "company": Decimal("0.428")}
+
+
+def minor(amount: Decimal) -> int:
+    return int(amount * 100)
+
+
+def major(amount: float) -> Decimal:
+    return cents(Decimal(str(amount)) / 100)
+
+
+def estimate(amount: Decimal, options: Json) -> Price:
+    fee = cents(amount * FEE_RATES[options["account"]])
+    return Price(amount, fee, cents(fee * Decimal(str(options["vat_percent"])) / 100))
+
+
+def quote(batch: Batch) -> Price:
+    """Of one place, rounded up so that the budget holds."""
+    asked = {"reward": minor(batch.reward), "total_available_places": batch.places}
+    whole = major(api.ask("study-cost-calculator/", asked)["total_cost"])
+    total = (whole / batch.places).quantize(CENT, ROUND_UP)
+    if (expected := estimate(batch.reward, batch.options)).total == total:
+        return expected
+    # Prolific names only the total. The fee is taken to be the highest published one that fits, and the rest is tax.
+    extra = total - batch.reward
+    fees = [cents(batch.reward * rate) for rate in FEE_RATES.values()]
+    fee = max((each for each in fees if each <= extra), default=extra)
+    return Price(batch.reward, fee, extra - fee)
+
+
+def paying_project(options: Json) -> tuple[str, str]:
+    """The ids of the project and of its workspace, which holds the money."""
+    if project := options["project"]:
+        try:
+            return project, api.get(f"projects/{project}/")["workspace"]
+        except api.NotFound:
+            raise Declined(f"This Prolific account has no project {project}.") from None
+    workspaces = [each["id"] for each in api.rows("workspaces/")]
+    if len(workspaces) != 1:
+        raise Declined(
+            f"This Prolific account has {len(workspaces)} workspaces. Give the id of the project that should pay."
+        )
+    for each in api.rows(f"workspaces/{workspaces[0]}/projects/"):
+        return each["id"], workspaces[0]
+    raise Declined("This Prolific workspace has no project. Make one there first.")
+
+
+def require_balance(workspace: str, cost: Decimal, currency: str) -> None:
+    balance = api.get(f"workspaces/{workspace}/balance/")
+    if balance["currency_code"] != currency:
+        raise Declined(
+            f"The Prolific workspace pays in {balance['currency_code']}, and this study's budget is in {currency}."
+        )
+    calls.require_balance("Prolific", major(balance["available_balance"]), cost, currency)
