@@ -2,6 +2,7 @@
 
 from django.db.models import Count, Q, Sum
 
+from exports import paid_work
 from tasks.entry import attempts, questions
 from tasks.models import Answer, Assignment, Member, Stage, Study, Terms
 from tasks.progress import simulated_answers, stage_progress
@@ -18,6 +19,7 @@ def collection_facts(study: Study) -> Json:
     return {
         "stages": [_stage(stage) for stage in study.stages.all()],
         "terms": _terms(study),
+        "paid_batches": paid_work.facts(study),
         "simulated_answers": simulated_answers(study),
         "excluded_answers": excluded.aggregate(n=Sum("screens_done", default=0))["n"],
         "exclusions": exclusions(study),
@@ -101,7 +103,7 @@ def caveats(facts: Json) -> list[str]:
     launched = [stage for stage in facts["stages"] if stage["launched"] and not stage["skipped"]]
     waiting = sum(stage["tasks"] - stage["tasks_done"] for stage in launched)
     early = sum(stage["tasks_finished_early"] for stage in launched)
-    sentences = []
+    sentences = paid_work.sentences(facts["paid_batches"])
     if tests := [stage["test"] for stage in launched if stage["test"] and stage["test"]["passed"]]:
         where = "" if len(tests) == len(launched) else f" for {len(tests)} of the {len(launched)} stages"
         excepted = any(test["worked_without_passing"] for test in tests)

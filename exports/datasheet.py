@@ -6,6 +6,7 @@ from importlib.metadata import version
 
 from django.utils import timezone
 
+from exports import paid_work
 from exports.dataset import Description
 from tasks.models import Study
 from tasks.seams import Json
@@ -76,6 +77,9 @@ def _collection(facts: Json) -> Iterator[str]:
         if stage["instructions"].strip():
             yield "### Instructions, as they stood at export"
             yield _verbatim(stage["instructions"])
+    for batch in facts["paid_batches"]:
+        yield f"## Outside workers: {_text(batch['title'])}, batch {batch['batch']}"
+        yield _list(paid_work.listed(batch))
     for terms in facts["terms"]:
         yield f"## Consent, accepted by {plural(terms['people'], 'person', 'people')}"
         if terms["warning"]:

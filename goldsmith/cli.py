@@ -13,7 +13,7 @@ from tasks.errors import UserError
 
 COMMANDS = {
     "Run Goldsmith": ["serve", "sign-in"],
-    "On a study": ["create", "configure", "load", "launch", "status", "simulate", "report", "export"],
+    "On a study": ["create", "configure", "load", "plan", "launch", "status", "simulate", "report", "export"],
     "On files, with no database": ["score", "agreement", "extract", "train", "rank"],
 }
 

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from tasks import progress, simulation, stages, studies
 from tasks.access import study_view
+from tasks.crowd import summaries
 from tasks.forms.studies import AnswerCountForm
 from tasks.forms.values import valid
 from tasks.models import Member, Role, Stage, Study
@@ -24,7 +25,7 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
     if member.role == Role.ANNOTATOR:
         return go_to_study(member)
     study = member.study
-    context = {
+    context: dict[str, Any] = {
         "member": member,
         "study": study,
         "manages": member.role == Role.MANAGER,
@@ -32,6 +33,10 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
     }
     if study.state == Study.State.DRAFT:
         return render(request, "tasks/draft.html", context | _checklist(member))
+    if member.role == Role.MANAGER:
+        context["batches"] = [
+            summaries.batch_summary(batch) for batch in summaries.paid_batches(study).reverse()
+        ]
     return render(request, "tasks/overview.html", context | _progress(study))
 
 
@@ -62,6 +67,7 @@ def _progress(study: Study) -> dict[str, Any]:
         and any(each.tasks for each in by_stage),
         "people": sorted(people, key=lambda row: -row.counted)[:PEOPLE_SHOWN],
         "people_count": len(people),
+        "for_team": any(each.stage.offered_to_members for each in by_stage),
         "simulated": progress.simulated_answers(study),
     }
 

@@ -1,13 +1,15 @@
 from typing import Any
 
 from tasks.commands import Outcome, StudyCommand
+from tasks.crowd import summaries
 from tasks.models import Study
 from tasks.progress import member_progress, simulated_answers, stage_progress
-from tasks.text import one_line
+from tasks.seams import Json
+from tasks.text import one_line, plural
 
 
 class Command(StudyCommand):
-    help = "Show a study's progress, overall and by person."
+    help = "Show a study's progress, by stage, person and paid batch."
 
     def run_on(self, study: Study, **options: Any) -> Outcome:
         contents, simulated = study.study_type.contents(study), simulated_answers(study)
@@ -26,7 +28,30 @@ class Command(StudyCommand):
         lines += [f"{each['counted']:>8,}  {one_line(each['name'])}" for each in people if each["counted"]]
         if simulated:
             lines.append(f"Simulated answers among these: {simulated:,}.")
+        money = summaries.money(study)
+        batches = [summaries.batch_summary(batch) for batch in summaries.paid_batches(study)]
+        if money["budget"]:
+            lines.append(
+                "Budget: {budget} {currency}, of which {paid} paid, {ordered} to be paid, {unknown} of unknown "
+                "outcome, {reserved} reserved and {left} left.".format_map(money)
+            )
+        lines += map(_batch_line, batches)
+        self.warn(f"Batch {each['id']}: {each['problem']}" for each in batches if each["problem"])
+        paid_work = {"money": money, "batches": batches}
         heading = {"study": study.name, "type": study.type, "state": study.state, "contents": contents}
         return Outcome(
-            heading | {"stages": stages, "people": people, "simulated": simulated}, "\n".join(lines)
+            heading | {"stages": stages, "people": people, "simulated": simulated} | paid_work,
+            "\n".join(lines),
         )
+
+
+def _batch_line(batch: Json) -> str:
+    line = (
+        "Batch {id}, {stage} on {channel}, is {state}: {filled:,} of {places:,} places filled, "
+        "{visits[active]:,} working, {paid} of {committed} paid."
+    ).format_map(batch)
+    if batch["flagged"]:
+        line += f" Flagged for you: {plural(batch['flagged'], 'visit')}."
+    if batch["payments_in_doubt"]:
+        line += f" In doubt: {plural(batch['payments_in_doubt'], 'payment')}."
+    return line

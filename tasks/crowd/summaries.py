@@ -1,0 +1,83 @@
+"""Where a study's batches and money stand, as plain JSON. Nothing here names a worker."""
+
+from collections import Counter
+from decimal import Decimal
+from statistics import median
+
+from django.db.models import QuerySet
+
+from tasks.channels import crowd_channel, crowd_channels, paying_channel
+from tasks.crowd import bonuses, ledger, review
+from tasks.crowd.plans import text
+from tasks.models import Batch, Job, Payment, Study, Visit
+from tasks.money import ZERO, Price
+from tasks.seams import Json
+
+State, Status = Payment.State, Visit.Status
+
+
+def paid_batches(study: Study) -> QuerySet[Batch]:
+    batches = Batch.objects.filter(stage__study=study, channel__in=list(crowd_channels()))
+    return batches.select_related("stage__study", "job", "launched_by")
+
+
+def money(study: Study) -> Json:
+    sums = dict.fromkeys(State.values, ZERO)
+    for state, *price in study.payments.values_list("state", "amount", "fee", "tax"):
+        sums[state] += Price(*price).total
+    del sums[State.RELEASED]
+    committed = sum(sums.values(), ZERO)
+    return {
+        "currency": study.currency or None,
+        "budget": text(study.budget) if study.currency else None,
+        "committed": text(committed),
+        "left": text(study.budget - committed) if study.currency else None,
+        **{state: text(amount) for state, amount in sums.items()},
+    }
+
+
+def flagged(batch: Batch) -> list[Visit]:
+    """The visits that wait for a person."""
+    unseen = batch.visits.filter(noted=False).exclude(status=Status.APPROVED, problem="")
+    return [visit for visit in unseen if review.flag(visit)]
+
+
+def batch_summary(batch: Batch) -> Json:
+    visits = Counter(batch.visits.values_list("status", flat=True))
+    failure = batch.job.message if batch.job and batch.job.state == Job.State.FAILED else ""
+    return {
+        "id": batch.id,
+        "stage": batch.stage.key,
+        "title": batch.stage.title,
+        "channel": batch.channel,
+        "channel_title": crowd_channel(batch.channel).title,
+        "state": str(batch.state),
+        "link": None if paying_channel(batch.channel) else batch.entry_url,
+        "places": batch.places,
+        "filled": visits[Status.SUBMITTED] + visits[Status.APPROVED],
+        "visits": {status.replace("-", "_"): visits[status] for status in Status.values},
+        "flagged": len(flagged(batch)),
+        "payments_in_doubt": bonuses.in_doubt(batch.payments.all()).count(),
+        "reward": text(batch.reward),
+        "minutes": batch.minutes,
+        **measured_pay(batch),
+        "committed": text(ledger.total(batch.payments.exclude(state=State.RELEASED))),
+        "paid": text(ledger.total(batch.payments.filter(state=State.PAID))),
+        "problem": failure or batch.problem or None,
+    }
+
+
+def measured_pay(batch: Batch) -> Json:
+    """The reward over the median time of the full visits that stand, from entry to finish. Bonuses come on top."""
+    full = batch.visits.filter(outcome=Visit.Outcome.COMPLETE).exclude(
+        status__in=[Status.REJECTED, Status.RETURNED]
+    )
+    times = [seconds for visit in full if (seconds := seconds_taken(visit))]
+    if not times:
+        return {"median_seconds": None, "hourly": None}
+    seconds = max(1, round(median(times)))
+    return {"median_seconds": seconds, "hourly": text(batch.reward * 3600 / Decimal(seconds))}
+
+
+def seconds_taken(visit: Visit) -> float | None:
+    return (visit.finished_at - visit.started_at).total_seconds() if visit.finished_at else None

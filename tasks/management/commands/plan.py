@@ -1,0 +1,41 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from tasks.channels import crowd_channels
+from tasks.commands import Outcome, StudyCommand
+from tasks.crowd import plans
+from tasks.management.batch_options import add_batch_options, plan_lines, suppose_budget, wishes_of
+from tasks.models import Study
+
+COLUMNS = ("places", "minutes", "reward", "hourly", "fees", "tax", "total")
+
+
+class Command(StudyCommand):
+    help = "Show what a paid crowd would cost. Stores and spends nothing."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("--on", default="prolific", choices=crowd_channels(), help="default: prolific")
+        add_batch_options(parser)
+
+    def run_on(self, study: Study, **options: Any) -> Outcome:
+        suppose_budget(study, options)
+        plan = plans.plan(plans.find_stage(study, options["stage"]), wishes_of(options))
+        self.warn(filter(None, [plan["notice"], *plan["warnings"]]))
+        lines, whole = plan_lines(plan), plan["pipeline"]
+        if whole["stages"]:
+            rows = [{"stage": "stage"} | {name: name for name in COLUMNS}, *whole["stages"]]
+            rows += [whole | {"stage": "all"}] * (len(whole["stages"]) > 1)
+            lines += ["", f"The whole study, estimated from start to end in {plan['currency']}:"]
+            lines += [
+                f"  {row['stage']:<12}" + "".join(f" {row.get(name, ''):>8}" for name in COLUMNS)
+                for row in rows
+            ]
+        if plan["obstacles"]:
+            lines += ["", "Before it can be launched:", *(f"- {each}" for each in plan["obstacles"])]
+        else:
+            lines += [
+                "",
+                f"To launch, give `launch` the same options and --on {plan['channel']} --confirm {plan['total']}",
+            ]
+        return Outcome(plan, "\n".join(lines))

@@ -1,0 +1,8 @@
+// Draws a visit's answers as the worker saw them.
+import { byId } from "./dom.js";
+import { mountKind } from "./work/kind.js";
+
+const screens = JSON.parse(byId("screens").textContent);
+document.querySelectorAll("[data-answer]").forEach((root, index) => {
+  mountKind(root, screens[index], { value: screens[index].answer });
+});

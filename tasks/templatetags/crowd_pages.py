@@ -1,0 +1,50 @@
+"""Amounts, times and states on the pages about paid work."""
+
+from decimal import Decimal
+
+from django import template
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from tasks.models import Visit
+from tasks.money import written
+
+register = template.Library()
+
+TONES = {
+    "success": ("open", "approved", "paid"),
+    "info": ("pending", "active", "ordered"),
+    "warning": ("paused", "stopping", "timed-out", "unknown", "other"),
+    "error": ("rejected",),
+}
+ON_THEIR_WAY: dict[str, str] = {
+    Visit.Decision.APPROVE: "Being approved",
+    Visit.Decision.REJECT: "Being rejected",
+    Visit.Decision.ASK_RETURN: "Asked to return",
+}
+
+
+@register.filter
+def money(amount: Decimal | str, currency: str | None = "") -> str:
+    return written(Decimal(amount), currency or "")
+
+
+@register.filter
+def clock(seconds: float | None) -> str:
+    if seconds is None:
+        return "–"
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes:,} min {rest} s" if minutes else f"{rest} s"
+
+
+@register.simple_tag
+def badge(state: str, label: str = "") -> SafeString:
+    tone = next((tone for tone, states in TONES.items() if state in states), "")
+    return format_html('<span class="badge {}">{}</span>', tone, label or state.capitalize())
+
+
+@register.simple_tag
+def visit_badge(visit: Visit) -> SafeString:
+    if visit.decision and not visit.problem and visit.status in (Visit.Status.ACTIVE, Visit.Status.SUBMITTED):
+        return badge("pending", ON_THEIR_WAY[visit.decision])
+    return badge(visit.status, visit.get_status_display())

@@ -1,0 +1,95 @@
+"""Planning a paid batch, and confirming its cost. The choices travel in the address."""
+
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_safe
+
+from tasks.access import study_view
+from tasks.channels import crowd_channels
+from tasks.crowd import batches, offers, plans, summaries
+from tasks.errors import UserError
+from tasks.forms.crowd import ConfirmationForm, WishesForm
+from tasks.forms.values import valid
+from tasks.models import Batch, Member, Role
+from tasks.views.crowd.spending import WITH_A_FORM, ask_to_confirm
+
+
+class Choices:
+    def __init__(self, request: HttpRequest, name: str) -> None:
+        if name not in crowd_channels():
+            raise Http404
+        self.name, self.channel = name, crowd_channels()[name]
+        self.origin = settings.PUBLIC_URL or f"{request.scheme}://{request.get_host()}"
+        self.form = WishesForm(request.GET)
+        # An unticked box sends nothing, so only this mark tells it from a form that was never shown.
+        self.options: forms.Form = self.channel.options_form(request.GET if "chosen" in request.GET else None)
+        self.options.prefix = "option"
+
+    def wishes(self) -> offers.Wishes:
+        valid(self.form)
+        options = {field.name: field.data for field in self.options} if self.options.is_bound else {}
+        return offers.Wishes(self.name, options=options, origin=self.origin, **self.form.chosen())
+
+
+@study_view(Role.MANAGER)
+@require_safe
+def page(request: HttpRequest, member: Member, channel: str) -> HttpResponse:
+    choices, study = Choices(request, channel), member.study
+    context: dict[str, Any] = {
+        "member": member,
+        "choices": choices,
+        "channels": crowd_channels(),
+        "stages": study.stages.all(),
+        "funds": summaries.money(study),
+    }
+    try:
+        context["stage"] = plans.find_stage(study, request.GET.get("stage"))
+        context["plan"] = plan = plans.plan(context["stage"], choices.wishes())
+    except UserError as error:
+        context["problem"] = str(error)
+    else:
+        for name, field in choices.form.fields.items():
+            field.widget.attrs["placeholder"] = offers.USUAL_MINUTES if name == "minutes" else plan[name]
+    return render(request, "tasks/crowd/launch.html", context)
+
+
+@study_view(Role.MANAGER)
+@require_http_methods(WITH_A_FORM)
+def confirm(request: HttpRequest, member: Member, channel: str) -> HttpResponse:
+    choices, study = Choices(request, channel), member.study
+    back = f"{reverse('crowd-launch', args=[study.name, channel])}?{request.GET.urlencode()}"
+
+    def show(batch: Batch) -> HttpResponse:
+        return redirect("batch", study.name, batch.id)
+
+    try:
+        stage, wishes = plans.find_stage(study, request.GET.get("stage")), choices.wishes()
+        made = offers.checked(offers.offer(stage, wishes))
+    except UserError as error:
+        # A form that is sent twice finds its own places in the way.
+        sent = ConfirmationForm(request.POST, currency=study.currency)
+        if sent.is_valid() and (
+            earlier := summaries.paid_batches(study).filter(token=sent.cleaned_data["token"]).first()
+        ):
+            return show(earlier)
+        messages.error(request, f"Nothing was launched. {error}")
+        return redirect(back)
+    if request.GET.get("stage") != stage.key:
+        # Which stage needs workers can change, and a second sending must mean the same one.
+        query = request.GET.copy()
+        query["stage"] = stage.key
+        return redirect(f"{request.path}?{query.urlencode()}")
+
+    def launch(values: dict[str, Any]) -> HttpResponse:
+        return show(
+            batches.launch_batch(stage, wishes, values["confirm"], actor=member.person, token=values["token"])
+        )
+
+    context = {"plan": plans.describe(made), "origin": made.batch.origin, "back": back}
+    return ask_to_confirm(request, member, "tasks/crowd/confirm_launch.html", context, made.cost, launch)

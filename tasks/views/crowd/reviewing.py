@@ -1,0 +1,152 @@
+"""One visit: what was answered and how fast, and what a manager can decide about it."""
+
+from statistics import median
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from tasks.access import study_view
+from tasks.channels import crowd_channel, paying_channel
+from tasks.crowd import bonuses, review, summaries
+from tasks.errors import UserError
+from tasks.forms.crowd import BonusConfirmationForm, BonusForm, ReasonForm
+from tasks.forms.values import valid
+from tasks.models import Answer, Member, Role, Visit
+from tasks.money import written
+from tasks.views.crowd.spending import WITH_A_FORM, ask_to_confirm
+from tasks.work import screen_of
+
+ANSWERS_SHOWN = 10
+Status, Decision = Visit.Status, Visit.Decision
+
+
+def _find(member: Member, visit_id: int) -> Visit:
+    visits = Visit.objects.select_related("batch__stage__study", "member", "decided_by")
+    return get_object_or_404(visits, id=visit_id, batch__stage__study=member.study)
+
+
+@study_view(Role.MANAGER)
+@require_safe
+def page(request: HttpRequest, member: Member, visit_id: int) -> HttpResponse:
+    return _page(request, member, _find(member, visit_id))
+
+
+def _page(
+    request: HttpRequest, member: Member, visit: Visit, refused: str = "", refusal: str = ""
+) -> HttpResponse:
+    batch, kind = visit.batch, visit.batch.stage.task_kind
+    answers = Answer.objects.filter(assignment__visit=visit, replaced_at=None).order_by("id")
+    times = [seconds for seconds in answers.values_list("seconds", flat=True) if seconds is not None]
+    shown = Paginator(answers.select_related("assignment__task"), ANSWERS_SHOWN).get_page(
+        request.GET.get("page")
+    )
+    context = {
+        "member": member,
+        "visit": visit,
+        "batch": batch,
+        "service": paying_channel(batch.channel),
+        "code": crowd_channel(batch.channel).finish(visit).get("code") if visit.earned else None,
+        "flag": review.flag(visit),
+        "approves_at": review.approves_itself_at(visit),
+        "can": _choices(visit),
+        "refused": refused,
+        "refusal": refusal,
+        "typed": request.POST,
+        "seconds": summaries.seconds_taken(visit),
+        "usual_seconds": summaries.measured_pay(batch)["median_seconds"],
+        "answer_seconds": median(times) if times else None,
+        "page": shown,
+        "screens": [
+            screen_of(answer.assignment, answer.screen) | {"answer": kind.recall(answer)} for answer in shown
+        ],
+        "payments": visit.payments.select_related("ordered_by"),
+        "doubts": bonuses.in_doubt(visit.payments.all()),
+        "previous": batch.visits.filter(id__lt=visit.id).last(),
+        "next": batch.visits.filter(id__gt=visit.id).first(),
+    }
+    return render(request, "tasks/crowd/visit.html", context)
+
+
+def _choices(visit: Visit) -> dict[str, bool]:
+    """Which buttons to draw. The functions behind them have the last word."""
+    service, submitted = bool(paying_channel(visit.batch.channel)), visit.status == Status.SUBMITTED
+    undecided = visit.decision in ("", Decision.ASK_RETURN) or bool(visit.problem)
+    payable = submitted or (service and visit.status == Status.TIMED_OUT)
+    return {
+        "confirm": not visit.confirmed and not service,
+        "approve": visit.confirmed and undecided and payable,
+        "reject": submitted and undecided and visit.outcome != Visit.Outcome.FAILED_TEST,
+        "ask_return": service
+        and visit.confirmed
+        and not visit.decision
+        and (submitted or visit.status == Status.ACTIVE),
+        "bonus": visit.confirmed,
+        "erase": visit.status == Status.RETURNED and not visit.erased,
+    }
+
+
+@study_view(Role.MANAGER)
+@require_POST
+def decide(request: HttpRequest, member: Member, visit_id: int, action: str) -> HttpResponse:
+    visit = _find(member, visit_id)
+    try:
+        messages.success(request, _decide(request, member, visit, action))
+    except UserError as error:
+        if "reason" in request.POST:
+            # A reason can be long, and must not have to be typed again.
+            return _page(request, member, visit, action, str(error))
+        messages.error(request, str(error))
+    return redirect("review", member.study.name, visit.id)
+
+
+def _decide(request: HttpRequest, member: Member, visit: Visit, action: str) -> str:
+    assert member.person
+    match action:
+        case "confirm":
+            review.confirm(visit)
+            return "The id is confirmed."
+        case "approve":
+            review.approve(visit, actor=member.person)
+            return "Your approval is recorded."
+        case "reject":
+            review.reject(visit, **valid(ReasonForm(request.POST)), actor=member.person)
+            return "Your rejection is recorded."
+        case "ask-return":
+            review.ask_return(visit, valid(ReasonForm(request.POST))["reason"], actor=member.person)
+            return "The worker will be asked to return it."
+        case "note":
+            review.note(visit)
+            return "The flag is down until something changes."
+        case "erase":
+            review.erase(visit)
+            return "The answers are erased."
+    raise Http404
+
+
+@study_view(Role.MANAGER)
+@require_http_methods(WITH_A_FORM)
+def bonus(request: HttpRequest, member: Member, visit_id: int) -> HttpResponse:
+    visit = _find(member, visit_id)
+    back = redirect("review", member.study.name, visit.id)
+    try:
+        amount = valid(BonusForm(request.GET))["amount"]
+        price = bonuses.bonus_price(visit, amount)
+    except UserError as error:
+        messages.error(request, str(error))
+        return back
+
+    def order(values: dict[str, Any]) -> HttpResponse:
+        payment = bonuses.order_bonus(
+            visit, amount, values["reason"], values["confirm"], token=values["token"], actor=member.person
+        )
+        messages.success(request, f"A bonus of {written(payment.amount, member.study.currency)} is ordered.")
+        return back
+
+    earlier = visit.payments.filter(kind="bonus").exclude(state="released")
+    context = {"visit": visit, "earlier": earlier, "back": back.url}
+    template = "tasks/crowd/confirm_bonus.html"
+    return ask_to_confirm(request, member, template, context, price, order, BonusConfirmationForm)
