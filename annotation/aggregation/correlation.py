@@ -39,3 +39,21 @@ def _pearson(first: np.ndarray, second: np.ndarray, shared: np.ndarray) -> np.nd
     spread = np.sqrt(np.einsum("ij,ij->i", x, x) * np.einsum("ij,ij->i", y, y))
     together = np.einsum("ij,ij->i", x, y)
     return np.divide(together, spread, out=np.full(len(x), np.nan), where=spread > 0).clip(-1, 1)
+
+
+def set_correlations(
+    first: np.ndarray, second: np.ndarray, sets: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Spearman and Pearson within each set, for one value an item on either side. `sets` numbers each item's set."""
+    sizes = np.bincount(sets)
+    spearman, pearson = np.full((2, len(sizes)), np.nan)
+    order = np.argsort(sets, kind="stable")
+    for size in np.unique(sizes[sizes > 1]).tolist():
+        alike = order[sizes[sets[order]] == size].reshape(-1, size)
+        spearman[sizes == size], pearson[sizes == size] = row_correlations(first[alike], second[alike])
+    return spearman, pearson
+
+
+def defined_mean(values: np.ndarray) -> float | None:
+    defined = values[~np.isnan(values)]
+    return float(defined.mean()) if defined.size else None

@@ -28,6 +28,7 @@ class Units:
     set_sizes: np.ndarray
     group_sizes: np.ndarray
     group_sets: np.ndarray
+    of_judgment: np.ndarray  # NONE for one that no half gets
 
 
 def arrange_units(judgments: Judgments, split: str) -> Units:
@@ -60,7 +61,9 @@ def arrange_units(judgments: Judgments, split: str) -> Units:
         return sparse.csr_array((np.ones(len(judgment), dtype=np.float32), cells), shape=shape)
 
     net = count(best[:, None]) - count(worst[:, None])
-    return Units(net, count(tuples), np.bincount(item_sets), group_sizes, group_sets)
+    of_judgment = np.full(len(judgments), NONE, dtype=np.int32)
+    of_judgment[np.flatnonzero(kept)[order]] = units
+    return Units(net, count(tuples), np.bincount(item_sets), group_sizes, group_sets, of_judgment)
 
 
 def _order_items(items: pd.DataFrame, tuples: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

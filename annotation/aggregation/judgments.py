@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -43,6 +44,11 @@ class Judgments:
 
     def __len__(self) -> int:
         return len(self.tuples)
+
+    @cached_property
+    def sets(self) -> np.ndarray:
+        """The number of each item's set, in the order of their names."""
+        return pd.factorize(self.items["set"], sort=True)[0]
 
     def tally(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """For each item: the times that it was picked best, picked worst, and shown."""

@@ -6,14 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from annotation.aggregation.correlation import row_correlations
+from annotation.aggregation.choices import Choices
+from annotation.aggregation.correlation import defined_mean, row_correlations, set_correlations
 from annotation.aggregation.counting import counting_scores
 from annotation.aggregation.halves import Units, arrange_units, count_divisions, listed_halves, random_halves
-from annotation.aggregation.judgments import Judgments
+from annotation.aggregation.judgments import NONE, Judgments
+from annotation.aggregation.logit import ROUGH_TOLERANCE, Fit, fit_at
 
 # Numbers in one working array. It bounds memory, and changing it changes the splits that a seed gives.
 BLOCK_CELLS = 1_000_000
 MIN_BLOCK_SPLITS = 8
+LOGIT_SPLITS = 10
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,33 @@ def split_half(
         exhaustive=bool(plan["listed"].all()),
         sets_used=int(np.count_nonzero(defined)),
         undefined=int((taken - defined).sum()),
+    )
+
+
+def logit_split_half(
+    judgments: Judgments, choices: Choices, whole: Fit, *, split: str, splits: int, rng: np.random.Generator
+) -> Reliability:
+    """The same for logit scores, with few splits. Each half is fitted under the prior of the whole."""
+    if not len(judgments):
+        return Reliability(None, None, split, splits=0, exhaustive=True, sets_used=0, undefined=0)
+    units, sets, splits = arrange_units(judgments, split), judgments.sets, min(splits, LOGIT_SPLITS)
+
+    def scores(chosen: np.ndarray) -> np.ndarray:
+        counts = choices.counted(chosen * (units.of_judgment != NONE))
+        fit = fit_at(choices, sets, whole.spread, counts=counts, start=whole, tolerance=ROUGH_TOLERANCE)
+        return np.where(choices.per_item(choices.present * counts) > 0, fit.rounded_means, np.nan)
+
+    halves = (half[units.of_judgment] for half in random_halves(units.group_sizes, splits, rng).T)
+    found = np.array([set_correlations(scores(half), scores(1 - half), sets) for half in halves])
+    defined = ~np.isnan(found[:, 0])
+    return Reliability(
+        spearman=defined_mean(found[:, 0]),
+        pearson=defined_mean(found[:, 1]),
+        split=split,
+        splits=splits,
+        exhaustive=False,
+        sets_used=int(defined.any(axis=0).sum()),
+        undefined=splits * len(units.set_sizes) - int(defined.sum()),
     )
 
 

@@ -163,7 +163,7 @@ def test_no_judgments_leave_everything_undefined(items):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"method": "median"}, "counts or mean"),
+        ({"method": "median"}, "counts, mean or logit"),
         ({"split": "thirds"}, "annotators or answers"),
         ({"split": "annotators"}, "who made them"),
         ({"seed": -1}, "from 0 up"),
