@@ -48,6 +48,12 @@ def enqueue(function: Callable[..., str], title: str, study: Study | None, **arg
     return job
 
 
+def run_routine(function: Callable[..., str], title: str, study: Study) -> None:
+    """Run a study's upkeep soon. It has one row, so many calls at once make one run."""
+    fields = {"title": title, "arguments": {"study_id": study.id}}
+    run_again(study.jobs.get_or_create(name=function.__name__, routine=True, defaults=fields)[0])
+
+
 def retry(job: Job) -> None:
     failed = Job.objects.filter(id=job.id, state=Job.State.FAILED)
     failed.update(state=Job.State.WAITING, attempts=0, due_at=timezone.now(), ended_at=None, message="")

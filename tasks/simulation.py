@@ -44,8 +44,12 @@ def rehearse(progress: Progress, study_id: int, annotators: int | None, most_tas
                 if isinstance(assignment := claim(member, stages), Assignment):
                     answers += _answer(member, assignment)
                     tasks += 1
+        # Simulated annotators are so quick that they would outrun the study's upkeep.
+        upkeep = list(study.jobs.filter(routine=True, due_at__isnull=False))
+        for job in upkeep:
+            jobs.wait_for(job)
         progress(answers / max(expected, answers + 1))
-        if tasks == tasks_before:
+        if tasks == tasks_before and not upkeep:
             return f"Simulated answers added: {answers:,}."
 
 

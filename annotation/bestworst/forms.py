@@ -3,10 +3,10 @@ from typing import Any
 from django import forms
 
 from annotation.bestworst.models import Design
-from tasks.models import Study
+from annotation.bestworst.plans import fixed_fields
 from tasks.models.studies import MOST_ANSWERS_WANTED
 
-GROUPING = ["method", "tuple_size", "tuple_count"]
+GROUPING = ["method", "tuple_size", "tuple_count", "target"]
 
 
 class DesignForm(forms.ModelForm):
@@ -30,22 +30,24 @@ class DesignForm(forms.ModelForm):
             "best_label": "Top of the scale",
             "worst_label": "Bottom of the scale",
             "tuple_count": "Number of tuples",
+            "target": "Stop at reliability",
         }
         help_texts = {
             "question": "Shown above the items.",
             "best_label": "Such as “Most polite”.",
             "worst_label": "Such as “Least polite”.",
             "tuple_size": "Items shown together, 2 to 8. Empty means 4, or up to 8 in a partition.",
-            "tuple_count": "For a balanced design. Empty means twice the number of items.",
+            "tuple_count": "Empty means twice the number of items, or three times in an adaptive design.",
+            "target": "Optional, such as 0.9. The study stops early when its expected reliability gets there.",
         }
 
     def __init__(self, data: Any, design: Design) -> None:
         stage = design.stage
         initial = {"instructions": stage.instructions, "answers_wanted": stage.answers_wanted}
         super().__init__(data, instance=design, initial=initial)
-        for name in GROUPING:
+        for name in fixed_fields(design):
             # A browser leaves out what is disabled. A script that sends a change is told that it is too late.
-            self.fields[name].disabled = stage.study.state != Study.State.DRAFT and name not in (data or {})
+            self.fields[name].disabled = name not in (data or {})
         self.fields["tuple_size"].widget.attrs |= {"min": 2, "max": 8}
         for name in ("question", "best_label", "worst_label", "instructions"):
             self.fields[name].widget.attrs["dir"] = "auto"
@@ -56,4 +58,6 @@ class DesignForm(forms.ModelForm):
             self.add_error("worst_label", "The two ends of the scale need different names.")
         if cleaned.get("method") == Design.Method.PARTITION:
             cleaned["tuple_count"] = None
+        if cleaned.get("method") != Design.Method.ADAPTIVE:
+            cleaned["target"] = None
         return cleaned

@@ -14,6 +14,7 @@ class Design(models.Model):
     class Method(models.TextChoices):
         PARTITION = "partition"
         BALANCED = "balanced"
+        ADAPTIVE = "adaptive"
 
     stage = models.OneToOneField(Stage, models.CASCADE, primary_key=True, related_name="design")
     method = models.CharField(max_length=10, choices=Method, blank=True)
@@ -23,6 +24,12 @@ class Design(models.Model):
     tuple_count = models.PositiveIntegerField(
         null=True, blank=True, validators=[MinValueValidator(1), MaxValueValidator(MOST_TUPLES)]
     )
+    # These three are for an adaptive design, whose `tuple_count` is the most that it may ask.
+    target = models.FloatField(
+        null=True, blank=True, validators=[MinValueValidator(0.5), MaxValueValidator(0.995)]
+    )
+    target_reached = models.BooleanField(default=False)
+    refit_every = models.PositiveIntegerField(default=0, help_text="In tasks.")
     question = models.CharField(max_length=300, default="Which is best, and which is worst?")
     best_label = models.CharField(max_length=40, default="Best")
     worst_label = models.CharField(max_length=40, default="Worst")
@@ -71,7 +78,7 @@ class Round(models.Model):
 
 
 class Tuple(models.Model):
-    """Candidates that are shown together. In a balanced design each tuple is a task."""
+    """Candidates that are shown together. Except in a partition, each tuple is a task."""
 
     set = models.ForeignKey(CandidateSet, models.CASCADE, related_name="tuples")
     task = models.OneToOneField(Task, models.CASCADE, null=True, related_name="tuple")

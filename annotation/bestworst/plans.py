@@ -8,7 +8,8 @@ from django.db.models import Avg, Count, Sum
 from django.db.models.functions import Length
 
 from annotation.bestworst.models import LARGEST_TUPLE, CandidateSet, Design
-from annotation.bestworst.sizes import partition_sizes, share_tuples
+from annotation.bestworst.refitting import refit_soon
+from annotation.bestworst.sizes import in_proportion, partition_sizes, share_tuples
 from tasks.errors import UserError
 from tasks.models import Stage, Study, Task
 from tasks.seams import Estimate
@@ -17,7 +18,7 @@ from tasks.stages import set_instructions, want_answers
 Method = Design.Method
 LARGEST_PARTITIONED_SET = 400
 USUAL_TUPLE_SIZE = 4
-USUAL_TUPLES_AN_ITEM = 2
+USUAL_TUPLES_AN_ITEM: dict[str, int] = {Method.BALANCED: 2, Method.ADAPTIVE: 3}
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,8 @@ class Plan:
         sizes = [each.candidates for each in self.sets]
         if self.method == Method.PARTITION:
             return [len(partition_sizes(n, self.tuple_size)) for n in sizes]
+        if self.method == Method.ADAPTIVE:
+            return in_proportion(self.tuple_count or 0, sizes)
         return share_tuples(self.tuple_count or 0, sizes, self.tuple_size)
 
     def seconds(self, of: SetSize, tuples: int) -> int:
@@ -75,7 +78,7 @@ def plan(design: Design, sets: list[SetSize] | None = None) -> Plan:
     method = design.method or (Method.PARTITION if any(each.name for each in sets) else Method.BALANCED)
     if method == Method.PARTITION:
         return Plan(method, design.tuple_size or LARGEST_TUPLE, None, sets)
-    usual = USUAL_TUPLES_AN_ITEM * sum(each.candidates for each in sets if each.candidates > 1)
+    usual = USUAL_TUPLES_AN_ITEM[method] * sum(each.candidates for each in sets if each.candidates > 1)
     return Plan(method, design.tuple_size or USUAL_TUPLE_SIZE, design.tuple_count or usual, sets)
 
 
@@ -115,16 +118,30 @@ def estimate_launched(stage: Stage) -> Estimate:
     return Estimate(stage, made["tasks"], made["answers"] * wanted, made["seconds"] * wanted, wanted)
 
 
+def fixed_fields(design: Design) -> list[str]:
+    if design.stage.study.state == Study.State.DRAFT:
+        return []
+    return ["method", "tuple_size"] + ([] if design.method == Method.ADAPTIVE else ["tuple_count", "target"])
+
+
 @transaction.atomic
 def save_design(design: Design, instructions: str, answers_wanted: int) -> None:
-    """The wording can change at any time. The tuples cannot, once the study is launched."""
+    """The wording can change at any time. Once the study is launched, only an adaptive design's size can."""
     study = design.stage.study
     study.lock()
-    grouping, wording = {"method", "tuple_size", "tuple_count"}, {"question", "best_label", "worst_label"}
-    stored = design_of(study)
-    changed = {name for name in (*grouping, *wording) if getattr(design, name) != getattr(stored, name)}
-    if study.state != Study.State.DRAFT and changed & grouping:
+    stopping, wording = {"tuple_count", "target"}, {"question", "best_label", "worst_label"}
+    stored, launched = design_of(study), study.state != Study.State.DRAFT
+    fields = ("method", "tuple_size", *stopping, *wording)
+    changed = {name for name in fields if getattr(design, name) != getattr(stored, name)}
+    if changed & set(fixed_fields(stored)):
         raise UserError("The study is launched, so the design and its tuples can no longer change.")
-    design.save()
+    design.save(update_fields=fields)
+    if launched and changed & stopping:
+        study.require_open()
+        Design.objects.filter(pk=design.pk).update(target_reached=False)
+        refit_soon(study)
+    elif not launched and design.method == Method.ADAPTIVE:
+        # A second answer to a tuple says less than the first to a fresh one.
+        answers_wanted = 1
     set_instructions(design.stage, instructions, reworded=bool(changed & wording))
     want_answers(design.stage, answers_wanted)

@@ -15,6 +15,7 @@ from django.db.models.functions import Coalesce
 from annotation.aggregation.judgments import NONE, Judgments
 from annotation.aggregation.scaling import Scaling, score_judgments
 from annotation.bestworst.models import LARGEST_TUPLE, Candidate, Design, Judgment, Place
+from tasks.errors import UserError
 from tasks.models import Answer, Study
 from tasks.models.queue import counted_answer
 
@@ -46,7 +47,7 @@ class Results:
 def study_judgments(study: Study) -> Judgments:
     """The counted judgments, oldest first, over all of the study's candidates.
 
-    The items also have concept1, concept2, probability, given_score and extra. Annotators are pseudonyms.
+    The items also have id, concept1, concept2, probability, given_score and extra. Annotators are pseudonyms.
     """
     # Answers come first, in one query: whatever they refer to is then there, even while people work.
     order_codes: dict[str, int] = defaultdict(count().__next__)
@@ -67,7 +68,7 @@ def study_judgments(study: Study) -> Judgments:
     names = {member.id: member.pseudonym for member in study.members.all()}
     active = np.unique(member_ids[member_ids != NONE])
     return Judgments(
-        items=items.reset_index(drop=True),
+        items=items.reset_index(),
         tuples=places[tuple_of[:, None], _positions(list(order_codes))[orders]],
         best=places[tuple_of, best],
         worst=places[tuple_of, worst],
@@ -120,7 +121,17 @@ def summarise(
     study: Study, judgments: Judgments, *, method: str | None = None, split: str | None = None
 ) -> Results:
     """Score the study's judgments with its seed and, unless others are chosen, its design's defaults."""
-    if design := launched_design(study):
+    design = launched_design(study)
+    adaptive = design is not None and design.method == Design.Method.ADAPTIVE
+    if adaptive:
+        if method in ("counts", "mean"):
+            raise UserError(
+                "In an adaptive design items meet others of similar score, so counting their wins would mislead. "
+                "Its scores are by logit."
+            )
+        method = method or "logit"
+        split = split or ("answers" if len(judgments.annotator_names) < 2 else None)
+    elif design:
         balanced = design.method == Design.Method.BALANCED
         method = method or ("mean" if balanced or not _even_within_sets(judgments) else "counts")
         repeated = design.stage.answers_wanted > 1 or design.stage.tasks.filter(counted__gt=1).exists()
@@ -128,7 +139,7 @@ def summarise(
         split = split or ("answers" if by_answers else "annotators")
     simulated = pd.Index(judgments.annotator_names).get_indexer(pd.Index(judgments.simulated_names))
     return Results(
-        score_judgments(judgments, method=method, split=split, seed=study.seed),
+        score_judgments(judgments, method=method, split=split, seed=study.seed, adaptive=adaptive),
         annotators=len(judgments.annotator_names),
         unattributed=int((judgments.annotators == NONE).sum()),
         simulated=int(np.isin(judgments.annotators, simulated).sum()),

@@ -1,4 +1,4 @@
-"""Making a study's tasks: one for each set in a partition, and one for each tuple in a balanced design."""
+"""Making a study's tasks: one for each set in a partition, and one for each tuple in the other designs."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import Count, Max
 
 from annotation.bestworst import plans
+from annotation.bestworst.adapting import adapt
 from annotation.bestworst.designs import balanced_tuples, tuples_for_added
 from annotation.bestworst.models import Candidate, CandidateSet, Design, Round
 from annotation.bestworst.sizes import different_tuples, partition_sizes
@@ -27,6 +28,9 @@ def make_tasks(study: Study, progress: Progress) -> None:
     design = _settled_design(study)
     if design.method == Design.Method.PARTITION:
         _make_set_tasks(study, design, progress)
+        return
+    if design.method == Design.Method.ADAPTIVE:
+        adapt(study, progress)
         return
     while round := _unfinished_round(study, design):
         _make_round(study, design, round, progress)

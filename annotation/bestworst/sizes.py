@@ -19,13 +19,17 @@ def partition_sizes(n: int, size: int = 8) -> list[int]:
 
 def share_tuples(total: int, set_sizes: Sequence[int], size: int) -> list[int]:
     """Divide tuples among sets in proportion to their sizes. No set gets more than it has different tuples."""
+    return [
+        min(max(share, ceil(n / size)), different_tuples(n, size))
+        for n, share in zip(set_sizes, in_proportion(total, set_sizes), strict=True)
+    ]
+
+
+def in_proportion(total: int, set_sizes: Sequence[int]) -> list[int]:
     asked = [n if n > 1 else 0 for n in set_sizes]
     everything = sum(asked) or 1
     ends = [total * so_far // everything for so_far in accumulate(asked, initial=0)]
-    return [
-        min(max(end - start, ceil(n / size)), different_tuples(n, size))
-        for n, (start, end) in zip(asked, pairwise(ends), strict=True)
-    ]
+    return [end - start for start, end in pairwise(ends)]
 
 
 def different_tuples(n: int, size: int) -> int:

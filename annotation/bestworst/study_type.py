@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from annotation.bestworst import plans
+from annotation.bestworst import plans, refitting
 from annotation.bestworst.forms import DesignForm
 from annotation.bestworst.kind import JudgeTuple
 from annotation.bestworst.models import Candidate, CandidateSet, Design, Judgment
@@ -80,7 +80,9 @@ class BestWorst:
         return []
 
     def waits_for(self, study: Study) -> dict[str, str]:
-        return {}
+        design = plans.design_of(study)
+        reached = f"The expected reliability has reached {design.target}. Raise the target to go on."
+        return {design.stage.key: reached} if design.target_reached else {}
 
     def settings(self, study: Study) -> Json:
         return form_values(DesignForm(None, plans.design_of(study)))
@@ -96,7 +98,7 @@ class BestWorst:
         make_tasks(study, progress)
 
     def follow_up(self, task: Task) -> None:
-        """No task depends on a judgment."""
+        refitting.follow_up(task)
 
     def barred(self, member: Member, stage: Stage, task_ids: Sequence[int]) -> set[int]:
         return set()

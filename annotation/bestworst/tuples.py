@@ -70,10 +70,16 @@ def add_tuples(
     set_ids: Sequence[int], candidates: Sequence[Sequence[int]], task_ids: Sequence[int] | None = None
 ) -> list[int]:
     tuple_ids = insert(Tuple, {"set_id": set_ids} | ({"task_id": task_ids} if task_ids else {}))
+    add_places(tuple_ids, candidates)
+    return tuple_ids
+
+
+def add_places(tuple_ids: Sequence[int], candidates: Sequence[Sequence[int]]) -> None:
     places = [
         (tuple_id, position, candidate_id)
         for tuple_id, members in zip(tuple_ids, candidates, strict=True)
         for position, candidate_id in enumerate(members)
     ]
-    insert(Place, dict(zip(["tuple_id", "position", "candidate_id"], zip(*places, strict=True), strict=True)))
-    return tuple_ids
+    if places:
+        columns = zip(["tuple_id", "position", "candidate_id"], zip(*places, strict=True), strict=True)
+        insert(Place, dict(columns))

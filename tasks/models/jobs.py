@@ -26,6 +26,7 @@ class Job(models.Model):
         null=True,
         help_text="When to start it or, if running, to take its worker for dead.",
     )
+    routine = models.BooleanField(default=False, help_text="It runs now and then, unseen unless it fails.")
     share_done = models.FloatField(null=True)
     message = models.TextField(blank=True, help_text="What it did, or why it failed.")
     created_at = models.DateTimeField(auto_now_add=True)
@@ -34,6 +35,11 @@ class Job(models.Model):
     class Meta:
         ordering = ["id"]
         indexes = [models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="jobs_due")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["study", "name"], condition=Q(routine=True), name="one_routine_job"
+            )
+        ]
 
     @property
     def ended(self) -> bool:

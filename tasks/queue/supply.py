@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 
+from django.db import transaction
+
+from tasks import sql
 from tasks.bulk import insert
-from tasks.models import Stage, Task
+from tasks.models import Assignment, Stage, Task
 from tasks.queue.slots import issue_tickets, lock_task, settle
 
 
@@ -29,6 +32,20 @@ def withdraw(task_id: int, *, only_untouched: bool = False) -> None:
     elif not task.stale and not only_untouched:
         task.stale = True
         settle(task, revised=True)
+
+
+def lock_untouched(task_ids: Sequence[int]) -> set[int]:
+    """Those of these tasks that nobody has claimed, or can until the transaction ends."""
+    locked = sql.rows(
+        f"SELECT id FROM tasks_task WHERE id IN {sql.among(task_ids)}{sql.for_update(True)}", *task_ids
+    )
+    touched = Assignment.objects.filter(task__in=task_ids).values_list("task", flat=True)
+    return {task_id for (task_id,) in locked} - set(touched)
+
+
+@transaction.atomic
+def withdraw_untouched(task_ids: Sequence[int]) -> None:
+    Task.objects.filter(id__in=lock_untouched(task_ids)).delete()
 
 
 def revive(task_id: int) -> None:

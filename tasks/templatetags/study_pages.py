@@ -4,6 +4,7 @@ from datetime import timedelta
 from typing import Any
 
 from django import template
+from django.db.models import Q
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
@@ -36,7 +37,7 @@ def study_tabs(context: template.Context, member: Member) -> dict[str, Any]:
 
 @register.inclusion_tag("tasks/parts/jobs.html", takes_context=True)
 def study_jobs(context: template.Context, member: Member) -> dict[str, Any]:
-    jobs = member.study.jobs
+    jobs = member.study.jobs.filter(Q(routine=False) | Q(state=Job.State.FAILED))
     return {
         "member": member,
         "messages": context.get("messages"),

@@ -18,7 +18,7 @@ MUST_FINISH = ("apply_exclusion", "make_tasks", "publish_batches", "resize_tasks
 @require_safe
 @never_cache
 def unfinished(request: HttpRequest, member: Member) -> HttpResponse:
-    active = member.study.jobs.filter(state__in=[Job.State.WAITING, Job.State.RUNNING])
+    active = member.study.jobs.filter(state__in=[Job.State.WAITING, Job.State.RUNNING], routine=False)
     return JsonResponse({str(job.id): job.share_done for job in active})
 
 

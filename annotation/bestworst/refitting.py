@@ -1,0 +1,26 @@
+"""When an adaptive design looks at its scores again."""
+
+from tasks import jobs, sql
+from tasks.models import Study, Task
+from tasks.seams import Progress
+
+
+def follow_up(task: Task) -> None:
+    """Any one task may be slow to come back, and then the next milestone stands in for it."""
+    every = sql.value("SELECT refit_every FROM bestworst_design WHERE stage_id = %s", task.stage_id)
+    if every and (task.number % every == 0 or not task.counted):
+        refit_soon(task.stage.study)
+
+
+def refit_soon(study: Study) -> None:
+    jobs.run_routine(refit_design, "Regrouping the items by their scores", study)
+
+
+@jobs.handler
+def refit_design(progress: Progress, study_id: int) -> str:
+    from annotation.bestworst.adapting import adapt
+
+    study = Study.objects.get(id=study_id)
+    if study.state != Study.State.CLOSED:
+        adapt(study, progress)
+    return "The tuples follow the latest scores."
