@@ -63,8 +63,10 @@ def scores(judgments: Judgments, method: str) -> np.ndarray:
     return counted(N, judgments.tuples, judgments.best, judgments.worst, method)
 
 
-def over_seeds(measure: Callable[[np.ndarray, np.random.Generator], object]) -> np.ndarray:
-    generators = map(np.random.default_rng, SEEDS)
+def over_seeds(
+    measure: Callable[[np.ndarray, np.random.Generator], object], seeds: range = SEEDS
+) -> np.ndarray:
+    generators = map(np.random.default_rng, seeds)
     return np.mean([measure(rng.standard_normal(N), rng) for rng in generators], axis=0)
 
 
@@ -110,7 +112,8 @@ def forecast_range() -> None:
         need = judgments_needed(pilot, np.zeros(N, dtype=int), Scheme("mean", 4, 3), reached, 0)
         return [need.judgments / (6 * N), 100 * (need.fewest <= 6 * N <= need.most)]
 
-    ratio, inside = over_seeds(measure)
+    # The range was widened after a look at SEEDS, so it is measured on others.
+    ratio, inside = over_seeds(measure, range(200, 210))
     figure("forecast from a pilot of 1N, over the 6N that were needed", ratio)
     figure("  the need was within the range", inside, "%")
 

@@ -21,7 +21,8 @@ def score(
     """Score best-worst judgments, in long or wide form, as `goldsmith score` does.
 
     Returns a row for each item, with `set`, `item`, `score`, `best`, `worst`, `appearances` and `rank`. Its `attrs`
-    hold `method`, `reliability` and the numbers of `sets`, `items` and `judgments`.
+    hold `method`, `reliability` and the numbers of `sets`, `items` and `judgments`. `logit` adds the columns
+    `standard_error`, `low`, `high` and `chance_best`, and `expected_reliability`.
     """
     from annotation.bestworst.file_scores import score_frame
 

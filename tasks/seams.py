@@ -68,6 +68,19 @@ class Estimate:
 
 
 @dataclass(frozen=True)
+class Forecast:
+    """The answers that a target reliability needs, with a likely range. None is more than can be foreseen."""
+
+    target: float
+    answers: int | None
+    fewest: int | None
+    most: int | None
+    counted: int
+    basis: str  # the pilot or the assumption, as a sentence
+    pattern: Estimate  # work of the same kind, by which they are priced
+
+
+@dataclass(frozen=True)
 class Example:
     """A test question: the values of its kind's example form, the right answer, and why it is right."""
 
@@ -100,6 +113,9 @@ class StudyType(Protocol):
         """What has been loaded, such as "300 candidates", or "" for nothing."""
 
     def estimate(self, study: Study) -> list[Estimate]: ...
+
+    def forecast(self, study: Study, target: float | None) -> Forecast | None:
+        """For this target or else the type's usual one. None if the type has no such thing."""
 
     def obstacles(self, study: Study) -> list[str]:
         """Why the study cannot be launched yet, each with its remedy."""

@@ -16,8 +16,9 @@ from annotation.aggregation.logit import ROUGH_TOLERANCE, Fit, fit_at
 
 # Without a pilot: annotators between careless and sharp, as spreads of the logit.
 ASSUMED_SPREAD, DOUBT_OF_ASSUMED_LOG_SPREAD = 2.0, 0.3
-# What even a large pilot leaves open, since people are no logit and the rehearsals are random.
+# What even a large pilot leaves open: people are no logit, and the rehearsals are random.
 LEAST_DOUBT_OF_LOG_SPREAD = 0.08
+DOUBT_OF_REHEARSAL = 1.15
 ITEMS_REHEARSED = 1500
 LARGEST_SET_REHEARSED = 1500
 # A pass shows every item once.
@@ -36,7 +37,7 @@ class Scheme:
 
 @dataclass(frozen=True)
 class Need:
-    """Judgments in all, with a 90% range. None where the target is beyond the last of the PASSES."""
+    """Judgments in all, with a likely range. None where the target is beyond the last of the PASSES."""
 
     judgments: int | None
     fewest: int | None
@@ -62,7 +63,8 @@ def judgments_needed(pilot: Fit, sets: np.ndarray, scheme: Scheme, target: float
     likely, fewest, most = needs
     # The rehearsals are random, so in a flat stretch they can come out of order.
     if likely is not None:
-        fewest, most = min(fewest or likely, likely), most and max(most, likely)
+        fewest = round(min(fewest or likely, likely) / DOUBT_OF_REHEARSAL)
+        most = most and round(max(most, likely) * DOUBT_OF_REHEARSAL)
     return Need(likely, fewest, most if likely else None)
 
 

@@ -26,7 +26,8 @@ def score_files(
     files = {Path(path).resolve(): Path(path) for path in paths}
     tables = [read_table(path, expect=expect, encoding=encoding, sheet=sheet) for path in files.values()]
     loaded = read_judgments(tables, columns, skip_invalid=skip_invalid)
-    return score_judgments(loaded.judgments, method=method, split=split, seed=seed), loaded.warnings
+    scaling = score_judgments(loaded.judgments, method=method, split=split, seed=seed)
+    return scaling, loaded.warnings + scaling.warnings
 
 
 def score_frame(
@@ -39,4 +40,5 @@ def score_frame(
     skip_invalid: bool = False,
 ) -> tuple[Scaling, list[str]]:
     loaded = read_judgments([Table.from_frame(frame)], columns, skip_invalid=skip_invalid)
-    return score_judgments(loaded.judgments, method=method, split=split, seed=seed), loaded.warnings
+    scaling = score_judgments(loaded.judgments, method=method, split=split, seed=seed)
+    return scaling, loaded.warnings + scaling.warnings

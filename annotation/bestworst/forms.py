@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from annotation.bestworst.models import Design
+from annotation.bestworst.models import HIGHEST_TARGET, LOWEST_TARGET, Design
 from annotation.bestworst.plans import fixed_fields
 from tasks.models.studies import MOST_ANSWERS_WANTED
 
@@ -18,6 +18,7 @@ class DesignForm(forms.ModelForm):
     )
     answers_wanted = forms.IntegerField(
         label="Answers for each",
+        required=False,
         min_value=1,
         max_value=MOST_ANSWERS_WANTED,
         help_text="Each from a different person.",
@@ -49,6 +50,7 @@ class DesignForm(forms.ModelForm):
             # A browser leaves out what is disabled. A script that sends a change is told that it is too late.
             self.fields[name].disabled = name not in (data or {})
         self.fields["tuple_size"].widget.attrs |= {"min": 2, "max": 8}
+        self.fields["target"].widget.attrs |= {"min": LOWEST_TARGET, "max": HIGHEST_TARGET}
         for name in ("question", "best_label", "worst_label", "instructions"):
             self.fields[name].widget.attrs["dir"] = "auto"
 
@@ -60,4 +62,12 @@ class DesignForm(forms.ModelForm):
             cleaned["tuple_count"] = None
         if cleaned.get("method") != Design.Method.ADAPTIVE:
             cleaned["target"] = None
+            if cleaned.get("answers_wanted", 0) is None:
+                self.add_error("answers_wanted", "This field is required.")
+        elif not cleaned.get("answers_wanted"):
+            cleaned["answers_wanted"] = 1
         return cleaned
+
+
+class GoalForm(forms.Form):
+    goal = forms.FloatField(label="Target reliability", min_value=LOWEST_TARGET, max_value=HIGHEST_TARGET)

@@ -42,7 +42,8 @@ def histogram(scores: np.ndarray, method: str) -> Histogram:
         side, spread, decimals = int(reach / step + 0.5), step // 2, 0
     else:
         side, decimals = MEAN_BARS // 2, 2
-        step, spread, reach = 1 / side, 0.5 / side, 1
+        reach = max(1, ceil(np.abs(scores).max()))
+        step, spread = reach / side, reach / side / 2
     positions = side + np.sign(scores) * np.floor(np.abs(scores) / step + 0.5 + 1e-9)
     counts = np.bincount(positions.astype(int), minlength=2 * side + 1).tolist()
     width = 100 / len(counts)

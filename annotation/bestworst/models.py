@@ -6,6 +6,7 @@ from tasks.models import Answer, Stage, Study, Task
 
 LARGEST_TUPLE = 8
 MOST_TUPLES = 4_000_000
+LOWEST_TARGET, HIGHEST_TARGET = 0.5, 0.995
 
 
 class Design(models.Model):
@@ -26,7 +27,9 @@ class Design(models.Model):
     )
     # These three are for an adaptive design, whose `tuple_count` is the most that it may ask.
     target = models.FloatField(
-        null=True, blank=True, validators=[MinValueValidator(0.5), MaxValueValidator(0.995)]
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(LOWEST_TARGET), MaxValueValidator(HIGHEST_TARGET)],
     )
     target_reached = models.BooleanField(default=False)
     refit_every = models.PositiveIntegerField(default=0, help_text="In tasks.")

@@ -18,6 +18,7 @@ from tasks.stages import set_instructions, want_answers
 Method = Design.Method
 LARGEST_PARTITIONED_SET = 400
 USUAL_TUPLE_SIZE = 4
+USUAL_TARGET = 0.9
 USUAL_TUPLES_AN_ITEM: dict[str, int] = {Method.BALANCED: 2, Method.ADAPTIVE: 3}
 
 
@@ -63,6 +64,10 @@ class Plan:
 
 def design_of(study: Study) -> Design:
     return Design.objects.select_related("stage").get(stage__study=study)
+
+
+def usual_target(design: Design) -> float:
+    return design.target or USUAL_TARGET
 
 
 def set_sizes(study: Study, last_candidate: int | None = None) -> list[SetSize]:

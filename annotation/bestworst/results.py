@@ -12,6 +12,7 @@ import pandas as pd
 from django.db.models import Count, F, Max, Sum
 from django.db.models.functions import Coalesce
 
+from annotation.aggregation.history import earlier_reliabilities
 from annotation.aggregation.judgments import NONE, Judgments
 from annotation.aggregation.scaling import Scaling, score_judgments
 from annotation.bestworst.models import LARGEST_TUPLE, Candidate, Design, Judgment, Place
@@ -42,6 +43,8 @@ class Results:
     unattributed: int  # judgments that name no annotator
     simulated: int
     tuple_sizes: list[int]
+    adaptive: bool
+    history: list[tuple[int, float]]  # of an adaptive design: judgments so far, and expected reliability
 
 
 def study_judgments(study: Study) -> Judgments:
@@ -138,8 +141,15 @@ def summarise(
         by_answers = (balanced and repeated) or (judgments.annotators == NONE).any()
         split = split or ("answers" if by_answers else "annotators")
     simulated = pd.Index(judgments.annotator_names).get_indexer(pd.Index(judgments.simulated_names))
+    scaling = score_judgments(judgments, method=method, split=split, seed=study.seed, adaptive=adaptive)
+    history = []
+    if adaptive and scaling.spread and scaling.expected_reliability is not None:
+        history = earlier_reliabilities(judgments, scaling.spread, study.seed)
+        history.append((len(judgments), scaling.expected_reliability))
     return Results(
-        score_judgments(judgments, method=method, split=split, seed=study.seed, adaptive=adaptive),
+        scaling,
+        adaptive=adaptive,
+        history=history,
         annotators=len(judgments.annotator_names),
         unattributed=int((judgments.annotators == NONE).sum()),
         simulated=int(np.isin(judgments.annotators, simulated).sum()),

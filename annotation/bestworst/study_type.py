@@ -12,7 +12,7 @@ from annotation.bestworst.summary import describe_scores
 from tasks.forms.values import form_values, valid, with_changes
 from tasks.models import Member, Stage, Study, Task
 from tasks.progress import simulated_answers
-from tasks.seams import Estimate, Json, Progress, Reading, ReadOptions
+from tasks.seams import Estimate, Forecast, Json, Progress, Reading, ReadOptions
 from tasks.text import plural
 
 INSTRUCTIONS = """\
@@ -72,6 +72,14 @@ class BestWorst:
             return [plans.estimate(plans.plan(design), design.stage)]
         return [plans.estimate_launched(design.stage)]
 
+    def forecast(self, study: Study, target: float | None) -> Forecast | None:
+        from annotation.bestworst.forecasting import forecast
+
+        design = plans.design_of(study)
+        if target is None and self.obstacles(study):
+            return None
+        return forecast(design, plans.usual_target(design) if target is None else target)
+
     def obstacles(self, study: Study) -> list[str]:
         design = plans.design_of(study)
         return [] if design.rounds.exists() else plans.obstacles(plans.plan(design))
@@ -106,7 +114,8 @@ class BestWorst:
     def report(self, study: Study, **options: Any) -> Json:
         from annotation.bestworst.results import study_scaling
 
-        return study_scaling(study, **options).as_dict() | {"simulated": simulated_answers(study)}
+        scaling = study_scaling(study, **options)
+        return scaling.as_dict() | {"simulated": simulated_answers(study), "warnings": scaling.warnings}
 
     def describe(self, report: Json) -> str:
         return describe_scores(report)

@@ -5,5 +5,6 @@ from annotation.bestworst.views import design, results
 urlpatterns = [
     path("studies/<slug:study>/design/", design.page, name="bestworst-design"),
     path("studies/<slug:study>/design/work/", design.work, name="bestworst-design-work"),
+    path("studies/<slug:study>/design/forecast/", design.forecast, name="bestworst-design-forecast"),
     path("studies/<slug:study>/scores/", results.page, name="bestworst-results"),
 ]

@@ -14,7 +14,7 @@ from annotation.narrative.summary import describe
 from tasks.forms.values import form_values, valid, with_changes
 from tasks.models import Member, Stage, Study, Task
 from tasks.progress import simulated_answers
-from tasks.seams import Estimate, Json, Progress, Reading, ReadOptions
+from tasks.seams import Estimate, Forecast, Json, Progress, Reading, ReadOptions
 from tasks.text import plural
 
 STAGES = ("write", "compare", "select", "align", *QUESTIONS)
@@ -75,6 +75,9 @@ class Narratives:
 
     def estimate(self, study: Study) -> list[Estimate]:
         return estimates.estimate(study)
+
+    def forecast(self, study: Study, target: float | None) -> Forecast | None:
+        return None
 
     def obstacles(self, study: Study) -> list[str]:
         if not study.narratives.exists():

@@ -6,7 +6,7 @@ from django.db.models import Sum
 
 from annotation.bestworst.models import Candidate, Design, Judgment
 from annotation.bestworst.results import Results, launched_design, study_judgments, study_results, summarise
-from exports.bestworst.methods import methods_paragraph, span
+from exports.bestworst.methods import WHY_NO_COUNTS, methods_paragraph, span
 from exports.bestworst.tables import judgments_table, scores_table
 from exports.collection import collection_facts
 from exports.dataset import DataTable, Description
@@ -44,6 +44,9 @@ def _description(study: Study, results: Results, format: str) -> Description | N
         "extraction": _extraction(study),
         "method": scaling.method,
         "reliability": asdict(scaling.reliability),
+        "expected_reliability": scaling.expected_reliability,
+        "spread": scaling.spread,
+        "warnings": scaling.warnings,
         "recompute": f"goldsmith score judgments.{format} --method {scaling.method} --split {scaling.split} "
         f"--seed {study.seed}",
         "collection": collection_facts(study),
@@ -62,6 +65,12 @@ def _design(study: Study) -> Json | None:
     if design.method == Design.Method.BALANCED:
         rounds = design.rounds.filter(tuples_made__gt=0)
         facts |= rounds.aggregate(tuples=Sum("tuples_made", default=0)) | {"rounds": rounds.count()}
+    elif design.method == Design.Method.ADAPTIVE:
+        facts |= {
+            "most_tuples": design.tuple_count,
+            "target": design.target,
+            "target_reached": design.target_reached,
+        }
     return facts
 
 
@@ -99,6 +108,22 @@ def _sections(facts: Json) -> dict[str, Json]:
     plan: Json = {"Design": "none; the judgments were collected elsewhere"}
     if design:
         plan = {"Design": design["method"], "Tuple size": design["tuple_size"], "Prompt": design["question"]}
+    adaptive = design and design["method"] == Design.Method.ADAPTIVE
+    if adaptive:
+        plan |= {
+            "Most tuples": design["most_tuples"],
+            "Target expected reliability": design["target"] or "none",
+            "Why there are no counting scores": WHY_NO_COUNTS,
+        }
+    logit: Json = {}
+    if facts["expected_reliability"] is not None:
+        logit["Expected reliability"] = f"{facts['expected_reliability']:z.4f}"
+        logit["Standard deviation of the prior"] = f"{facts['spread']:.3f}"
+        logit["Intervals"] = (
+            f"90%; in simulated {'adaptive' if adaptive else 'balanced'} designs they covered 90%"
+        )
+    if facts["warnings"]:
+        logit["Warnings"] = " ".join(facts["warnings"])
     correlations = {
         name.title(): "undefined" if reliability[name] is None else f"{reliability[name]:z.4f}"
         for name in ("spearman", "pearson")
@@ -117,6 +142,7 @@ def _sections(facts: Json) -> dict[str, Json]:
         },
         "Scores and split-half reliability": {
             "Scoring method": facts["method"],
+            **logit,
             **correlations,
             "Split by": reliability["split"],
             "Most splits of a set": reliability["splits"],

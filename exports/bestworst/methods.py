@@ -11,9 +11,15 @@ _REFERENCES = {
     "reliable than rating scales: A case study on sentiment intensity annotation. In ACL.",
     "Louviere, 1991": "J. J. Louviere. 1991. Best-worst scaling: A model for the largest difference "
     "judgments. Technical report, University of Alberta.",
+    "Marley and Louviere, 2005": "A. A. J. Marley and J. J. Louviere. 2005. Some probabilistic models of best, "
+    "worst, and best-worst choices. Journal of Mathematical Psychology, 49(6).",
     "Orme, 2009": "Bryan Orme. 2009. MaxDiff analysis: Simple counting, individual-level logit, and HB. "
     "Technical report, Sawtooth Software.",
 }
+WHY_NO_COUNTS = (
+    "Strong items met strong rivals, so the times that an item was picked say little about its place, and we give no "
+    "counting scores."
+)
 
 
 def methods_paragraph(facts: Json, seed: int) -> tuple[str, list[str]]:
@@ -27,6 +33,7 @@ def methods_paragraph(facts: Json, seed: int) -> tuple[str, list[str]]:
         *_judgments(counts),
         *caveats(facts["collection"]),
         *_scoring(facts["method"], counts),
+        *_expected(facts["expected_reliability"]),
         *_reliability(facts["reliability"], counts, seed),
     ]
     text = " ".join(sentences)
@@ -64,6 +71,14 @@ def _design(design: Json | None, counts: Json) -> list[str]:
             f"We sought {plural(wanted, 'annotator')} for {whole}, and divided it into tuples at random for "
             "each of them, so that they saw each of its items exactly once (Handler et al., 2019)."
         )
+    elif design["method"] == "adaptive":
+        sentences.append(
+            "The design was adaptive: the first tuples were random, and twice in each pass over the items we scored "
+            f"the judgments so far and grouped items of similar score{within}."
+        )
+        if design["target_reached"]:
+            sentences.append(f"Collection stopped when the expected reliability reached {design['target']}.")
+        sentences.append(WHY_NO_COUNTS)
     elif design["rounds"] > 1:
         sentences.append(
             f"We generated {plural(design['tuples'], 'tuple')} in {design['rounds']} rounds, and sought "
@@ -100,9 +115,14 @@ def _judgments(counts: Json) -> list[str]:
 
 def _scoring(method: str, counts: Json) -> list[str]:
     divided = ", divided by the number of times it was shown" if method == "mean" else ""
+    score = (
+        "its posterior mean in a sequential best-then-worst logit model (Marley and Louviere, 2005), under a normal "
+        "prior whose variance was estimated from the judgments"
+        if method == "logit"
+        else f"the number of times it was picked best minus the number of times it was picked worst{divided} (Orme, 2009)"
+    )
     sentences = [
-        "An item's score is the number of times it was picked best minus the number of times it was picked "
-        f"worst{divided} (Orme, 2009){'; scores compare within a set only' if counts['sets'] > 1 else ''}."
+        f"An item's score is {score}{'; scores compare within a set only' if counts['sets'] > 1 else ''}."
     ]
     if counts["lone_items"]:
         sentences.append(f"Unjudged items that were alone in their set ({counts['lone_items']:,}) score 0.")
@@ -110,6 +130,15 @@ def _scoring(method: str, counts: Json) -> list[str]:
         others = "Other items" if counts["lone_items"] else "Items"
         sentences.append(f"{others} that were never judged ({counts['unscored_items']:,}) have no score.")
     return sentences
+
+
+def _expected(reliability: float | None) -> list[str]:
+    if reliability is None:
+        return []
+    return [
+        f"Under that model, the expected Spearman's ρ between these scores and those of an independent rerun of the "
+        f"same size is {reliability:z.3f}."
+    ]
 
 
 def _reliability(reliability: Json, counts: Json, seed: int) -> list[str]:

@@ -16,6 +16,13 @@ _ITEM = "The text that was judged."
 _SCORE = {
     "counts": "Times picked best minus times picked worst. Empty if never judged.",
     "mean": "Times picked best minus times picked worst, over appearances: -1 to 1. Empty if never judged.",
+    "logit": "The log-odds of being picked best, against the set's average item. Empty if never judged.",
+}
+_UNCERTAINTY = {
+    "standard_error": "Of the score.",
+    "low": "The lower end of the score's 90% interval.",
+    "high": "The upper end of that interval.",
+    "chance_best": "For the top item of a set, the chance that it really is the best.",
 }
 _GIVEN = {
     "concept1": "The first concept that the item relates.",
@@ -51,6 +58,8 @@ def scores_table(scaling: Scaling, *, extracted: bool = False) -> DataTable:
         "worst": "Times picked worst.",
         "appearances": "Times shown.",
     }
+    if scaling.method == "logit":
+        columns |= _UNCERTAINTY
     columns |= {
         name: text for name, text in _GIVEN.items() if (scores[name].notna() & (scores[name] != "")).any()
     }
@@ -75,7 +84,10 @@ def scores_table(scaling: Scaling, *, extracted: bool = False) -> DataTable:
 def _carried_names(extras: pd.Series) -> dict[str, str]:
     """A name for each carried column that differs from all the others in more than case and spacing."""
     headers = list(dict.fromkeys(header for extra in extras for header in extra))
-    taken = {key(name) for name in ("set", "item", "score", "rank", "best", "worst", "appearances", *_GIVEN)}
+    taken = {
+        key(name)
+        for name in ("set", "item", "score", "rank", "best", "worst", "appearances", *_GIVEN, *_UNCERTAINTY)
+    }
     given = set(map(key, headers))
     names = {}
     for header in headers:

@@ -72,8 +72,11 @@ def offer(stage: Stage, wishes: Wishes) -> Offer:
 def whole_study(study: Study, wishes: Wishes) -> list[Offer]:
     """Every stage from start to end, with the tasks that are yet to be made, at one hourly wage."""
     estimates = [each for each in study.study_type.estimate(study) if each.answers]
-    general = replace(wishes, places=None)
-    return [_draw_up(each.stage, general, *_foreseen(each)) for each in estimates]
+    return [foresee(each, wishes) for each in estimates]
+
+
+def foresee(estimate: Estimate, wishes: Wishes) -> Offer:
+    return _draw_up(estimate.stage, replace(wishes, places=None), *_foreseen(estimate))
 
 
 def checked(made: Offer) -> Offer:

@@ -168,3 +168,14 @@ def test_who_may_download(client, loaded, role, status):
     if status == 200:
         names = zipfile.ZipFile(io.BytesIO(response.getvalue())).namelist()
         assert names == ["scores.parquet", "judgments.parquet", "datasheet.md", "datasheet.json"]
+
+
+def test_an_adaptive_study_exports_intervals_and_says_why_it_has_no_counts(tmp_path):
+    study = rehearsed(tmp_path, flat(16), answers=1, method="adaptive")
+    scores, judgments, *_, sheet = export_study(study, tmp_path / "out")
+    rows = records(scores)
+    assert all(row["low"] < row["score"] < row["high"] and row["standard_error"] > 0 for row in rows)
+    assert [row["rank"] for row in rows if row["chance_best"] is not None] == [1]
+    assert "we give no counting scores" in sheet.read_text() and "Marley and Louviere" in sheet.read_text()
+    again = study_scaling(load(draft(), judgments), method="logit").scores
+    assert again["score"].tolist() == pytest.approx([row["score"] for row in rows], abs=1e-8)

@@ -6,10 +6,13 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 
 from annotation.bestworst import plans
-from annotation.bestworst.forms import DesignForm
+from annotation.bestworst.forms import DesignForm, GoalForm
 from annotation.bestworst.models import Design
 from tasks.access import study_view
+from tasks.crowd import forecasts
+from tasks.crowd.offers import Wishes
 from tasks.errors import UserError
+from tasks.forms.values import valid
 from tasks.models import Member, Role, Study
 from tasks.seams import Json
 from tasks.text import duration
@@ -31,6 +34,7 @@ def page(request: HttpRequest, member: Member) -> HttpResponse:
             messages.success(request, "The design is saved.")
             return redirect(member.study)
     context = {"member": member, "form": form, "launched": member.study.state != Study.State.DRAFT}
+    context["goal"] = GoalForm(initial={"goal": plans.usual_target(design)})["goal"]
     return render(request, "bestworst/design.html", context | _work(plans.design_of(member.study)))
 
 
@@ -38,15 +42,36 @@ def page(request: HttpRequest, member: Member) -> HttpResponse:
 @study_view(Role.MANAGER, study_type="best-worst")
 def work(request: HttpRequest, member: Member) -> HttpResponse:
     """The work that the form's present values would mean. Saves nothing."""
+    try:
+        context = _work(_as_typed(request, member))
+    except UserError as error:
+        context = {"obstacles": [str(error)]}
+    return render(request, "bestworst/design_work.html", context)
+
+
+@require_POST
+@study_view(Role.MANAGER, study_type="best-worst")
+def forecast(request: HttpRequest, member: Member) -> HttpResponse:
+    """What a target reliability would take with the form's present values. Saves nothing."""
+    from annotation.bestworst import forecasting
+
+    try:
+        goal = valid(GoalForm(request.POST))["goal"]
+        found = forecasts.priced(forecasting.forecast(_as_typed(request, member), goal), Wishes("prolific"))
+        context: Json = {"sentences": forecasts.sentences(found)}
+    except UserError as error:
+        context = {"problem": str(error)}
+    return render(request, "bestworst/design_forecast.html", context)
+
+
+def _as_typed(request: HttpRequest, member: Member) -> Design:
     design = plans.design_of(member.study)
     form = DesignForm(request.POST, design)
     if not form.is_valid():
-        problems = [
-            f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items() if name in form.fields
-        ]
-        return render(request, "bestworst/design_work.html", {"obstacles": problems})
+        named = (name for name in form.errors if name in form.fields)
+        raise UserError(" ".join(f"{form[name].label}: {form.errors[name][0]}" for name in named))
     design.stage.answers_wanted = form.cleaned_data["answers_wanted"]
-    return render(request, "bestworst/design_work.html", _work(design))
+    return design
 
 
 def _work(design: Design) -> Json:

@@ -6,6 +6,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from annotation.bestworst.curve import curve
 from annotation.bestworst.models import Design
 from tasks.access import study_view
 from tasks.errors import UserError
@@ -46,6 +47,7 @@ def page(request: HttpRequest, member: Member) -> HttpResponse:
         context |= _table(request, scaling)
         context |= {
             "histogram": histogram(judged.to_numpy(), scaling.method),
+            "curve": results.history and curve(results.history, launched.target if launched else None),
             "judged": len(judged),
             "unscored": int(scores["score"].isna().sum()),
         }
@@ -66,4 +68,6 @@ def _table(request: HttpRequest, scaling: "Scaling") -> dict[str, Any]:
     for row in rows:
         if row["score"] is not None:
             row["score"] = score_text(row["score"], 0 if scaling.method == "counts" else 3)
+        if row.get("low") is not None:
+            row["interval"] = f"{score_text(row['low'], 2)} to {score_text(row['high'], 2)}"
     return {"query": query, "shown": shown, "rows": rows}

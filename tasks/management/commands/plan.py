@@ -3,7 +3,8 @@ from typing import Any
 
 from tasks.channels import crowd_channels
 from tasks.commands import Outcome, StudyCommand
-from tasks.crowd import plans
+from tasks.crowd import forecasts, plans
+from tasks.errors import UserError
 from tasks.management.batch_options import add_batch_options, plan_lines, suppose_budget, wishes_of
 from tasks.models import Study
 
@@ -16,6 +17,12 @@ class Command(StudyCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
         parser.add_argument("--on", default="prolific", choices=crowd_channels(), help="default: prolific")
+        parser.add_argument(
+            "--target",
+            type=float,
+            metavar="R",
+            help="forecast this reliability of Best-Worst scores; default: 0.9",
+        )
         add_batch_options(parser)
 
     def run_on(self, study: Study, **options: Any) -> Outcome:
@@ -27,10 +34,17 @@ class Command(StudyCommand):
             rows = [{"stage": "stage"} | {name: name for name in COLUMNS}, *whole["stages"]]
             rows += [whole | {"stage": "all"}] * (len(whole["stages"]) > 1)
             lines += ["", f"The whole study, estimated from start to end in {plan['currency']}:"]
+            width = max(len(row["stage"]) for row in rows)
             lines += [
-                f"  {row['stage']:<12}" + "".join(f" {row.get(name, ''):>8}" for name in COLUMNS)
+                f"  {row['stage']:<{width}}" + "".join(f" {row.get(name, ''):>8}" for name in COLUMNS)
                 for row in rows
             ]
+        forecast = study.study_type.forecast(study, options["target"])
+        plan["forecast"] = forecast and forecasts.priced(forecast, wishes_of(options))
+        if forecast:
+            lines += ["", *forecasts.sentences(plan["forecast"])]
+        elif options["target"] is not None:
+            raise UserError("Only a Best-Worst study has a target reliability.")
         if plan["obstacles"]:
             lines += ["", "Before it can be launched:", *(f"- {each}" for each in plan["obstacles"])]
         else:

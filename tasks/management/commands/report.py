@@ -16,4 +16,5 @@ class Command(StudyCommand):
     def run_on(self, study: Study, **options: Any) -> Outcome:
         choices = {name: options[name] for name in ("method", "split") if options[name]}
         report = study.study_type.report(study, **choices)
+        self.warn(report.get("warnings", []))
         return Outcome(report, study.study_type.describe(report))

@@ -14,7 +14,9 @@ class Command(GoldsmithCommand):
             "files", nargs="+", type=Path, metavar="FILE", help="judgments, in long or wide form"
         )
         parser.add_argument(
-            "--method", choices=["counts", "mean"], help="default: counts if all appear equally often"
+            "--method",
+            choices=["counts", "mean", "logit"],
+            help="default: counts if all appear equally often",
         )
         parser.add_argument(
             "--split", choices=["annotators", "answers"], help="default: annotators if they are known"

@@ -1,28 +1,47 @@
-// Shows the work that the design would mean while the manager types.
+// Shows the work that the design would mean while the manager types, and its forecast when they ask.
 const form = document.getElementById("design");
-const work = document.getElementById("work");
-const tupleCount = form.elements.tuple_count;
-const launched = tupleCount.disabled;
-let latest;
+const forecast = document.getElementById("forecast");
+const { tuple_count: tupleCount, target, answers_wanted: answersWanted } = form.elements;
+const fixed = new Set([tupleCount, target].filter((input) => input.disabled));
+const latest = new Map();
 
-async function refresh() {
-  const partition = form.elements.method.value === "partition";
-  tupleCount.closest(".field").hidden = partition;
+function offer(input, wanted) {
+  input.closest(".field").hidden = !wanted;
   // A wrong value in a hidden field would stop the form from saving, with nothing to show why.
-  tupleCount.disabled = launched || partition;
-  latest?.abort();
-  latest = new AbortController();
-  const { signal } = latest;
+  input.disabled = fixed.has(input) || !wanted;
+}
+
+async function fill(part, body) {
+  latest.get(part)?.abort();
+  latest.set(part, new AbortController());
+  const { signal } = latest.get(part);
   try {
-    const reply = await fetch(form.dataset.work, { method: "POST", body: new FormData(form), signal });
+    const reply = await fetch(part.dataset.source, { method: "POST", body, signal });
     if (!reply.ok || reply.redirected) throw new Error("No estimate");
     // The server's template has escaped everything in it.
-    work.innerHTML = await reply.text();
+    part.innerHTML = await reply.text();
   } catch {
     // The old figures would pass for those of the new design.
-    if (!signal.aborted) work.textContent = "The amount of work cannot be shown: the server did not answer, or you are signed out.";
+    if (!signal.aborted) part.textContent = "This cannot be shown: the server did not answer, or you are signed out.";
   }
 }
 
-form.addEventListener("input", ({ target }) => target.matches("[type=number], [type=radio]") && refresh());
+function refresh() {
+  const method = form.elements.method.value;
+  offer(tupleCount, method !== "partition");
+  offer(target, method === "adaptive");
+  offer(answersWanted, method !== "adaptive");
+  latest.get(forecast)?.abort();
+  forecast.replaceChildren();
+  fill(document.getElementById("work"), new FormData(form));
+}
+
+form.addEventListener("input", (event) => event.target.matches("[type=number], [type=radio]") && refresh());
+document.getElementById("ask-forecast").addEventListener("submit", (event) => {
+  event.preventDefault();
+  const body = new FormData(form);
+  body.set("goal", event.target.elements.goal.value);
+  forecast.textContent = "Rehearsing the design…";
+  fill(forecast, body);
+});
 refresh();
