@@ -89,6 +89,16 @@ class Example:
     explanation: str
 
 
+@dataclass(frozen=True)
+class Effect:
+    """What excluding someone would do, as far as that depends on what the tasks are about."""
+
+    # Each figure's name, with its value now and without their answers.
+    figures: Sequence[tuple[str, float | None, float | None]]
+    stale_tasks: int = 0
+    stale_answers: int = 0
+
+
 class StudyType(Protocol):
     name: str
     title: str
@@ -144,6 +154,16 @@ class StudyType(Protocol):
     def report(self, study: Study, **options: Any) -> Json:
         """The study's figures, from its counted answers."""
 
+    def annotators(self, study: Study) -> list[Json]:
+        """A row for each `member` (by id) and `stage` (by key), with its `answers` that count and its measures.
+
+        `agreement`, `speed` and `position` are each None, or hold `value`, `usual`, `evidence` and `flagged`.
+        `position` also names the `place`.
+        """
+
+    def without(self, member: Member) -> Effect:
+        """Changes nothing."""
+
     def describe(self, report: Json) -> str:
         """A report as plain text."""
 
@@ -153,6 +173,8 @@ class TaskKind(Protocol):
     # Static paths of the ES module and the stylesheet that draw a screen.
     script: str
     stylesheet: str
+    # Whether its examples look like its real tasks, as check questions must.
+    checkable: bool
 
     def show(self, assignment: Assignment, screen: int) -> Json:
         """What the annotator sees. The same for the same screen, and never another's answer."""
@@ -178,6 +200,9 @@ class TaskKind(Protocol):
 
     def example(self, stage: Stage, source: Json) -> Json:
         """The screen for that form's cleaned values."""
+
+    def shuffle(self, shown: Json, key: Json, rng: Random) -> tuple[Json, Json]:
+        """An example and its key, in whatever random order a real task would have."""
 
     def stock_examples(self, stage: Stage) -> list[Example]:
         """The questions with which a new test starts."""

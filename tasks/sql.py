@@ -60,6 +60,16 @@ def save(instance: models.Model, *names: str) -> None:
         instance._state.adding, instance._state.db = False, "default"
 
 
+def draw_id(model: type[models.Model]) -> int:
+    """An id from the model's own sequence, which none of its rows will ever have. Call it in a transaction."""
+    table = model._meta.db_table
+    if connection.vendor != "sqlite":
+        return value("SELECT nextval(pg_get_serial_sequence(%s, 'id'))", table)
+    return value("UPDATE sqlite_sequence SET seq = seq + 1 WHERE name = %s RETURNING seq", table) or value(
+        "INSERT INTO sqlite_sequence (name, seq) VALUES (%s, 1) RETURNING seq", table
+    )
+
+
 @cache
 def _reading(model: type[models.Model]) -> tuple[str, list[str], list[tuple[int, Callable[..., Any], Any]]]:
     fields, table = model._meta.concrete_fields, model._meta.db_table

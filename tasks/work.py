@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from tasks.drawing import drawing
 from tasks.entry import screens
-from tasks.models import Assignment, Attempt, Member, Stage, Study
-from tasks.queue import claims
+from tasks.models import Assignment, Attempt, Check, CheckAnswer, Member, Stage, Study
+from tasks.queue import checks, claims
 from tasks.queue.answers import correctable
-from tasks.queue.claims import Idle
+from tasks.queue.claims import Claimed, Idle
 from tasks.seams import Json
 
 # Counting further would make each answer cost more in a larger study.
@@ -63,16 +63,15 @@ def next_state(member: Member, stages: Sequence[Stage]) -> Json:
     return state_of(member, stages, claims.claim(member, stages))
 
 
-def state_of(
-    member: Member, stages: Sequence[Stage], outcome: Assignment | Attempt | Idle, *, counting: bool = True
-) -> Json:
+def state_of(member: Member, stages: Sequence[Stage], outcome: Claimed, *, counting: bool = True) -> Json:
     state = frame(member, stages)
     if isinstance(outcome, Attempt):
         return state | screens.next_question(outcome)
     if outcome is Idle.CONSENT:
         state["terms"] = screens.terms_of(member.study)
     else:
-        state["can_correct"] = member.last_answer_id is not None and outcome is not Idle.CLOSED
+        answered = member.last_answer_id or member.last_check_answer_id
+        state["can_correct"] = bool(answered) and outcome is not Idle.CLOSED
     if isinstance(outcome, Idle):
         title, message = IDLE_MESSAGES[outcome]
         skipped = claims.skipped(member).count() if outcome in (Idle.NO_WORK, Idle.WAITING) else 0
@@ -81,21 +80,26 @@ def state_of(
         return state | {"status": outcome.value, "title": title, "message": message, "skipped": skipped}
     if member.study.state == Study.State.PAUSED:
         state["notice"] = "The study is paused. You can finish this task."
-    return (
-        state
-        | (_left(member, outcome) if counting else {})
-        | {"status": "work", "screen": screen_of(outcome, outcome.screens_done)}
-    )
+    if isinstance(outcome, Check):
+        stage, in_hand, screen = outcome.question.stage, 1, _screen_of_check(outcome)
+    else:
+        stage, in_hand = outcome.task.stage, outcome.task.screens - outcome.screens_done
+        screen = screen_of(outcome, outcome.screens_done)
+    return state | (_left(member, stage, in_hand) if counting else {}) | {"status": "work", "screen": screen}
 
 
-def _left(member: Member, assignment: Assignment) -> Json:
-    ahead = claims.screens_left(member, assignment.task.stage, MOST_TASKS_COUNTED)
-    in_hand = assignment.task.screens - assignment.screens_done
-    return {"left": ahead + in_hand, "more": ahead >= MOST_TASKS_COUNTED}
+def _left(member: Member, stage: Stage, in_hand: int) -> Json:
+    ahead = claims.screens_ahead(member, stage, MOST_TASKS_COUNTED)
+    more = sum(ahead) >= MOST_TASKS_COUNTED
+    # A count that was cut short stays the same from task to task, and must do so across a check too.
+    mixed_in = checks.to_come(member, stage, in_hand, ahead) if stage.check_rate and not more else 0
+    return {"left": in_hand + sum(ahead) + mixed_in, "more": more}
 
 
 def last_answer(member: Member) -> Json:
     answer = correctable(member)
+    if isinstance(answer, CheckAnswer):
+        return {"screen": _screen_of_check(answer.to), "answer": answer.value, "replaces": answer.id}
     kind = answer.assignment.task.stage.task_kind
     return {
         "screen": screen_of(answer.assignment, answer.screen),
@@ -108,6 +112,11 @@ def screen_of(assignment: Assignment, screen: int) -> Json:
     stage = assignment.task.stage
     place = {"assignment": assignment.id, "screen": screen, "screens": assignment.task.screens}
     return place | drawing(stage, stage.task_kind.show(assignment, screen))
+
+
+def _screen_of_check(check: Check) -> Json:
+    place = {"assignment": check.id, "screen": 0, "screens": 1}
+    return place | drawing(check.question.stage, checks.screen_and_key(check)[0])
 
 
 def preview_state(stage: Stage, number: int) -> Json:

@@ -1,4 +1,4 @@
-"""A tuple that a manager writes as a test question."""
+"""A tuple that a manager writes as a test or check question."""
 
 from django import forms
 
@@ -9,6 +9,13 @@ class TupleForm(forms.Form):
     items = forms.CharField(
         widget=forms.Textarea({"rows": 5, "dir": "auto"}),
         help_text="From 2 to 8, one a line. Make the best and the worst clear to anyone who has read the instructions.",
+    )
+    context = forms.CharField(
+        label="Concepts",
+        required=False,
+        max_length=300,
+        widget=forms.TextInput({"dir": "auto"}),
+        help_text="Only if your real tasks name a pair of concepts above their items, such as “France and Germany”.",
     )
 
     def clean_items(self) -> str:

@@ -22,6 +22,7 @@ class JudgeTuple:
     name = "best-worst"
     script = "bestworst/judge.js"
     stylesheet = "bestworst/judge.css"
+    checkable = True
 
     def show(self, assignment: Assignment, screen: int) -> Json:
         found = screen_of(assignment, screen)
@@ -80,7 +81,13 @@ class JudgeTuple:
         return TupleForm(data)
 
     def example(self, stage: Stage, source: Json) -> Json:
-        return _shown(stage.design, []) | {"items": source["items"].split("\n")}
+        written = {"items": source["items"].split("\n"), "context": source.get("context", "")}
+        return _shown(stage.design, []) | written
+
+    def shuffle(self, shown: Json, key: Json, rng: Random) -> tuple[Json, Json]:
+        order = rng.sample(range(len(shown["items"])), len(shown["items"]))
+        items = [shown["items"][row] for row in order]
+        return shown | {"items": items}, {end: order.index(row) for end, row in key.items()}
 
     def stock_examples(self, stage: Stage) -> list[Example]:
         """None, since what is best depends on the study's own question."""

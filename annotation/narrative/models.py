@@ -7,7 +7,12 @@ from tasks.models import Answer, Assignment, Member, Study, Task
 class Pipeline(models.Model):
     """A narrative study's own settings."""
 
+    class LabelMethod(models.TextChoices):
+        MAJORITY = "majority", "A strict majority, as in the paper"
+        DAWID_SKENE = "dawid-skene", "Dawid-Skene, which weighs each voter by their record"
+
     study = models.OneToOneField(Study, models.CASCADE, primary_key=True, related_name="pipeline")
+    label_method = models.CharField(max_length=12, choices=LabelMethod, default=LabelMethod.MAJORITY)
     own_work = models.BooleanField(default=False, help_text="People may judge their own work.")
     compare_after_reading = models.BooleanField(
         default=False, help_text="People may compare abstracts of a narrative that they have read."

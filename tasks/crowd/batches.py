@@ -48,7 +48,11 @@ def places_wanted(batch: Batch) -> int:
     tasks, all_seconds, longest = offers.open_work(batch.stage)
     if longest > packing.room(batch.quota, 0):
         return 0
-    return max(0, packing.pack(tasks, batch.quota, all_seconds).places - offers.promised_places(batch.stage))
+    return max(
+        0,
+        packing.pack(tasks, batch.quota, all_seconds, packing.mix(batch.stage)).places
+        - offers.promised_places(batch.stage),
+    )
 
 
 def add_places(batch: Batch, places: int, confirmed: Decimal | None, *, actor: Person | None) -> None:

@@ -135,7 +135,7 @@ def _draw_up(
     before = _seconds_before_work(stage, min((seconds for seconds, _ in tasks), default=0) * pace.factor)
     # Nobody may be handed more than a visit's worth, so the longest task sets the shortest visit.
     quota = ceil(max((60 * wishes.minutes - before) / pace.factor, longest / (1 + packing.OVERRUN), 1))
-    packed = packing.pack(tasks, quota, all_seconds)
+    packed = packing.pack(tasks, quota, all_seconds, packing.mix(stage))
     seconds = before + max(packed.typical_seconds, longest / (1 + packing.OVERRUN)) * pace.factor
     currency = stage.study.currency or next(iter(channel.wages), "USD")
     reward = wishes.reward

@@ -7,8 +7,9 @@ from math import ceil
 from statistics import median
 from typing import NamedTuple
 
-from django.db.models import F
+from django.db.models import Avg, F
 
+from tasks.entry import questions
 from tasks.models import Answer, Member, Stage, Task
 from tasks.queue.cursors import LOOKED_AT_FOR_FIT
 
@@ -25,12 +26,35 @@ class Packing(NamedTuple):
     typical_seconds: float
 
 
+class Mix(NamedTuple):
+    """A stage's checks: how many come with each task, the most that one person gets, and the screens of a task."""
+
+    per_task: float = 0
+    most: int = 0
+    screens: float = 1
+
+
+NO_CHECKS = Mix()
+
+
+def mix(stage: Stage) -> Mix:
+    if not stage.check_rate:
+        return NO_CHECKS
+    return Mix(
+        stage.check_rate / (100 - stage.check_rate),
+        questions.current(stage, checks=True).count(),
+        stage.tasks.aggregate(screens=Avg("screens"))["screens"] or 1,
+    )
+
+
 def room(quota: int, done: float) -> float:
     """The longest task that a visit can still take, or 0 once it is full."""
     return quota * (1 + OVERRUN) - done if done < quota else 0
 
 
-def pack(tasks: Sequence[tuple[int, int]], quota: int, all_seconds: float | None = None) -> Packing:
+def pack(
+    tasks: Sequence[tuple[int, int]], quota: int, all_seconds: float | None = None, checks: Mix = NO_CHECKS
+) -> Packing:
     """Play the queue's own rule on (seconds, free slots): each visit takes, in order, every task that fits.
 
     `tasks` may be the first of more, which take `all_seconds` with them.
@@ -38,12 +62,20 @@ def pack(tasks: Sequence[tuple[int, int]], quota: int, all_seconds: float | None
     waiting = deque([max(1, seconds), slots] for seconds, slots in tasks if slots)
     total = sum(seconds * slots for seconds, slots in waiting)
     visits: list[int] = []
+    checks_due, seconds_checking = 0.0, 0
     while waiting and len(visits) < MOST_VISITS_PACKED:
-        done, passed, unfit = 0, [], 0
+        done, passed, unfit, checked = 0, [], 0, 0
         while waiting and room(quota, done) and unfit < LOOKED_AT_FOR_FIT:
+            if checks_due >= 1 and checked < checks.most:
+                one_screen = ceil(waiting[0][0] / checks.screens)
+                if not done or one_screen <= room(quota, done):
+                    done, seconds_checking = done + one_screen, seconds_checking + one_screen
+                    checks_due, checked = checks_due - 1, checked + 1
+                    continue
             task = waiting.popleft()
             if not done or task[0] <= room(quota, done):
                 done, task[1] = done + task[0], task[1] - 1
+                checks_due += checks.per_task * (checked < checks.most)
             else:
                 unfit += 1
             if task[1]:
@@ -53,7 +85,7 @@ def pack(tasks: Sequence[tuple[int, int]], quota: int, all_seconds: float | None
     if not visits:
         return Packing(0, 0)
     whole = max(total, all_seconds or 0)
-    return Packing(ceil(len(visits) * whole / sum(visits)), median(visits))
+    return Packing(ceil(len(visits) * whole / (sum(visits) - seconds_checking)), median(visits))
 
 
 def open_tasks(stage: Stage) -> list[tuple[int, int]]:

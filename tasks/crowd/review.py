@@ -125,6 +125,7 @@ def erase(visit: Visit) -> None:
     if visit.status != Status.RETURNED or (visit.exclusion and visit.exclusion.undone_at):
         raise UserError("Only a returned visit whose answers are left out can be erased.")
     visit.assignments.all().delete()
+    visit.checks.all().delete()
     if not visit.member.visits.exclude(id=visit.id).filter(erased=False).exists():
         Response.objects.filter(attempt__member=visit.member).exclude(right=None).update(value=None)
         Acceptance.objects.filter(member=visit.member).delete()

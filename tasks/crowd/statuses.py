@@ -88,6 +88,7 @@ def carry_over(visit: Visit) -> None:
     if earlier and earlier.exclusion and visit.status == Status.ACTIVE and not visit.assignments.exists():
         exclusions.restore_at_once(earlier.exclusion)
         earlier.assignments.update(visit=visit)
+        earlier.checks.update(visit=visit)
         Visit.objects.filter(id=earlier.id).update(exclusion=None, noted=True)
 
 
@@ -123,9 +124,11 @@ def _record_changes(batch: Batch, submissions: list[Submission]) -> None:
 
 @transaction.atomic
 def _record(batch: Batch, submission: Submission) -> None:
+    batch.stage.study.lock()
     visit, _ = batch.visits.get_or_create(
         remote_id=submission.remote_id, member=member_for(batch, submission.worker)
     )
+    lock(visit)
     Visit.objects.filter(id=visit.id).update(confirmed=True)
     displace_others(visit)
     set_status(visit, submission.status, submission.submitted_at)

@@ -22,6 +22,7 @@ State, Status = Batch.State, Visit.Status
 SECONDS_BETWEEN_ROUNDS = 30
 SECONDS_AFTER_A_FAILURE = 10
 SECONDS_WHEN_STOPPED = 300
+OUTAGE = (Unavailable, OutcomeUnknown)
 # This many in a row means that the service is down, and the round ends.
 MOST_FAILURES = 5
 # How long a manager may still pay a timed-out or rejected visit on the service's own site.
@@ -75,12 +76,14 @@ def tend(batch_id: int) -> Batch:
         step(lambda: _prepare(batch))
     synced = step(lambda: statuses.sync(batch))
     # With credentials that are declined, every approval would be declined too, and put to a person.
-    can_pay = synced or isinstance(problems[-1], Unavailable | OutcomeUnknown)
+    can_pay = synced or isinstance(problems[-1], OUTAGE)
     step(lambda: _steer(batch))
     if can_pay and step(lambda: paying.decide_what_is_due(batch)):
         failures = 0
         for call in paying.calls_due(batch, synced=synced):
-            if (failures := 0 if step(call) else failures + 1) == MOST_FAILURES:
+            # A fault that lies with one payment must not hold up those behind it.
+            failures = failures + 1 if not step(call) and isinstance(problems[-1], OUTAGE) else 0
+            if failures == MOST_FAILURES:
                 break
     Batch.objects.filter(id=batch.id).update(problem=str(problems[0]) if problems else "")
     batch.refresh_from_db()
@@ -92,7 +95,7 @@ def _prepare(batch: Batch) -> None:
     study = batch.stage.study
     study.study_type.make_tasks(study, lambda share: None)
     tasks, all_seconds, _ = offers.open_work(batch.stage)
-    places = min(batch.places, packing.pack(tasks, batch.quota, all_seconds).places)
+    places = min(batch.places, packing.pack(tasks, batch.quota, all_seconds, packing.mix(batch.stage)).places)
     with transaction.atomic():
         study.lock()
         pending = Batch.objects.filter(id=batch.id, state=State.PENDING)

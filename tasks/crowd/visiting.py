@@ -10,9 +10,9 @@ from tasks.channels import crowd_channel, paying_channel
 from tasks.crowd import packing, statuses
 from tasks.entry import attempts
 from tasks.errors import Refused
-from tasks.models import Assignment, Attempt, Stage, Visit
+from tasks.models import Assignment, Check, Stage, Visit
 from tasks.queue import claims
-from tasks.queue.claims import Idle
+from tasks.queue.claims import Claimed, Idle
 from tasks.seams import Json
 
 Outcome, Status = Visit.Outcome, Visit.Status
@@ -48,7 +48,15 @@ GONE: dict[str, tuple[str, str]] = {
 def seconds_done(visit: Visit) -> float:
     """The estimated work of the screens that were answered."""
     share = Cast(Greatest("task__seconds", 1), FloatField()) * F("screens_done") / F("task__screens")
-    return visit.assignments.aggregate(seconds=Sum(share, default=0.0, output_field=FloatField()))["seconds"]
+    done = visit.assignments.aggregate(seconds=Sum(share, default=0.0, output_field=FloatField()))["seconds"]
+    return done + sum(_checks_done(visit))
+
+
+def _checks_done(visit: Visit) -> list[float]:
+    """The estimated seconds of each, since checks are paid work like any other."""
+    if not visit.member.last_check_answer_id:
+        return []
+    return list(visit.checks.exclude(right=None).values_list("seconds", flat=True))
 
 
 def next_state(visit: Visit) -> Json:
@@ -65,7 +73,7 @@ def in_frame(visit: Visit, state: Json) -> Json:
     share = min(1, seconds_done(visit) / visit.batch.quota)
     done = visit.assignments.aggregate(screens=Sum("screens_done", default=0))["screens"]
     return state | {
-        "done": done,
+        "done": done + len(_checks_done(visit)),
         "left": 0,
         "share": share,
         "can_correct": state["can_correct"] and can_correct(visit),
@@ -73,12 +81,12 @@ def in_frame(visit: Visit, state: Json) -> Json:
 
 
 def can_correct(visit: Visit) -> bool:
-    latest = visit.member.last_answer_id
-    return (
-        bool(latest)
-        and visit.outcome == Outcome.WORKING
-        and visit.assignments.filter(answers=latest).exists()
-    )
+    if visit.outcome != Outcome.WORKING:
+        return False
+    if latest := visit.member.last_answer_id:
+        return visit.assignments.filter(answers=latest).exists()
+    latest = visit.member.last_check_answer_id
+    return bool(latest) and visit.checks.filter(answers=latest).exists()
 
 
 def require_correctable(visit: Visit) -> None:
@@ -87,7 +95,7 @@ def require_correctable(visit: Visit) -> None:
 
 
 @transaction.atomic
-def _claim(visit: Visit) -> Assignment | Attempt | Idle | Outcome | None:
+def _claim(visit: Visit) -> Claimed | Outcome | None:
     """Something to do, how the visit ends, or None if it has ended before."""
     member, stage = visit.member, visit.batch.stage
     member.lock()
@@ -96,7 +104,7 @@ def _claim(visit: Visit) -> Assignment | Attempt | Idle | Outcome | None:
         return None
     Visit.objects.filter(id=visit.id).update(seen_at=timezone.now())
     done, quota = seconds_done(visit), visit.batch.quota
-    in_hand = visit.assignments.filter(state=Assignment.State.HELD).exists()
+    in_hand = member.held_check_id or visit.assignments.filter(state=Assignment.State.HELD).exists()
     if not in_hand and not packing.room(quota, done):
         return Outcome.COMPLETE
     stages = [stage] if stage.mode == Stage.Mode.OPEN else []
@@ -106,8 +114,8 @@ def _claim(visit: Visit) -> Assignment | Attempt | Idle | Outcome | None:
         # Or else skipping everything would be paid in full.
         claims.unskip(member)
         outcome = claims.claim(member, stages, longest)
-    if isinstance(outcome, Assignment) and outcome.visit_id != visit.id:
-        Assignment.objects.filter(id=outcome.id).update(visit=visit)
+    if isinstance(outcome, Assignment | Check) and outcome.visit_id != visit.id:
+        type(outcome).objects.filter(id=outcome.id).update(visit=visit)
     if not isinstance(outcome, Idle) or outcome is Idle.CONSENT:
         return outcome
     return _why_it_ends(visit, outcome, done)

@@ -1,4 +1,4 @@
-"""Setting a stage's test: its questions, pass mark and tries."""
+"""Setting a stage's test: its questions, pass mark and tries. Its check questions are set in the same way."""
 
 from django.db import transaction
 from django.db.models import Max, QuerySet
@@ -8,10 +8,12 @@ from tasks.models import Question, Stage
 from tasks.seams import Example
 
 MOST_QUESTIONS = 50
+MOST_CHECKS = 500
+HIGHEST_CHECK_RATE = 50
 
 
-def current(stage: Stage) -> QuerySet[Question]:
-    return stage.questions.filter(retired=False)
+def current(stage: Stage, *, checks: bool = False) -> QuerySet[Question]:
+    return stage.questions.filter(retired=False, is_check=checks)
 
 
 def needed(stage: Stage, questions: int) -> int:
@@ -33,20 +35,37 @@ def set_rules(stage: Stage, *, tested: bool, pass_mark: int, tries: int) -> None
 
 
 @transaction.atomic
-def save(stage: Stage, example: Example, replaces: Question | None = None) -> Question:
+def set_check_rate(stage: Stage, rate: int) -> None:
     stage.study.lock()
-    kind = stage.task_kind
+    if not 0 <= rate <= HIGHEST_CHECK_RATE:
+        raise UserError(f"From 0 to {HIGHEST_CHECK_RATE}% of the tasks can be checks.")
+    if rate and not current(stage, checks=True).exists():
+        raise UserError("There is no check question to mix in. Add one first.")
+    stage.check_rate = rate
+    stage.save(update_fields=["check_rate"])
+
+
+@transaction.atomic
+def save(
+    stage: Stage, example: Example, replaces: Question | None = None, *, check: bool = False
+) -> Question:
+    stage.study.lock()
+    kind, others = stage.task_kind, current(stage, checks=check)
+    if check and not kind.checkable:
+        raise UserError("This stage's examples look unlike its real tasks, so it can have no checks.")
     key = kind.validate(kind.example(stage, example.source), example.key)
     if replaces:
-        if not current(stage).filter(id=replaces.id).update(retired=True):
+        if not others.filter(id=replaces.id).update(retired=True):
             raise UserError("Someone else has changed or removed this question. Open it again from the list.")
         position = replaces.position
-    elif current(stage).count() >= MOST_QUESTIONS:
+    elif check and others.count() >= MOST_CHECKS:
+        raise UserError(f"A stage has at most {MOST_CHECKS} check questions. Remove one first.")
+    elif not check and others.count() >= MOST_QUESTIONS:
         raise UserError(f"A test has at most {MOST_QUESTIONS} questions. Remove one first.")
     else:
         position = stage.questions.aggregate(last=Max("position", default=0))["last"] + 1
     return stage.questions.create(
-        position=position, source=example.source, key=key, explanation=example.explanation
+        position=position, source=example.source, key=key, explanation=example.explanation, is_check=check
     )
 
 
@@ -55,6 +74,9 @@ def remove(question: Question) -> None:
     stage = question.stage
     stage.study.lock()
     stage.refresh_from_db(fields=["tested"])
-    if stage.tested and not current(stage).exclude(id=question.id).exists():
+    if question.is_check:
+        if not current(stage, checks=True).exclude(id=question.id).exists():
+            set_check_rate(stage, 0)
+    elif stage.tested and not current(stage).exclude(id=question.id).exists():
         raise UserError("This is the test's only question. Add another first, or turn the test off.")
     Question.objects.filter(id=question.id).update(retired=True)

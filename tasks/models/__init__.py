@@ -2,23 +2,29 @@ from tasks.models.batches import Batch, Payment, Posting, Visit
 from tasks.models.entry import Acceptance, Attempt, Question, Response, Terms
 from tasks.models.jobs import Job
 from tasks.models.people import Invitation, Member, Person, Role
+from tasks.models.quality import Assessment, Check, CheckAnswer, Pause, QualityRules
 from tasks.models.queue import Answer, Assignment, Cursor, Exclusion, Task
 from tasks.models.studies import Stage, Study
 
 __all__ = [
     "Acceptance",
     "Answer",
+    "Assessment",
     "Assignment",
     "Attempt",
     "Batch",
+    "Check",
+    "CheckAnswer",
     "Cursor",
     "Exclusion",
     "Invitation",
     "Job",
     "Member",
+    "Pause",
     "Payment",
     "Person",
     "Posting",
+    "QualityRules",
     "Question",
     "Response",
     "Role",

@@ -31,6 +31,7 @@ class Question(models.Model):
     source = models.JSONField(help_text="The values of the task kind's example form.")
     key = models.JSONField()
     explanation = models.TextField()
+    is_check = models.BooleanField(default=False, help_text="Mixed into real work, and no part of the test.")
     retired = models.BooleanField(default=False)
 
     class Meta:

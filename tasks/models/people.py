@@ -64,6 +64,14 @@ class Member(models.Model):
     excluded = models.BooleanField(default=False)
     screens_answered = models.PositiveIntegerField(default=0)
     last_answer = models.ForeignKey("Answer", models.SET_NULL, null=True, related_name="+")
+    last_check_answer = models.ForeignKey(
+        "CheckAnswer",
+        models.SET_NULL,
+        null=True,
+        related_name="+",
+        help_text="Their latest answer, while `last_answer` is empty.",
+    )
+    held_check = models.ForeignKey("Check", models.SET_NULL, null=True, related_name="+")
     accepted_terms = models.ForeignKey("Terms", models.SET_NULL, null=True, related_name="+")
     joined_at = models.DateTimeField(auto_now_add=True)
 

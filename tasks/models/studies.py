@@ -79,6 +79,9 @@ class Stage(models.Model):
     tested = models.BooleanField(default=False, help_text="People must pass its test first.")
     pass_mark = models.PositiveSmallIntegerField(default=75, help_text="In per cent.")
     tries = models.PositiveSmallIntegerField(default=2)
+    check_rate = models.PositiveSmallIntegerField(
+        default=0, help_text="The per cent of tasks that are checks."
+    )
     offered_to_members = models.BooleanField(default=False)
     last_ticket = models.BigIntegerField(default=0)
 

@@ -5,12 +5,24 @@ from django.utils import timezone
 
 from tasks import sql
 from tasks.errors import Refused
-from tasks.models import Answer, Assignment, Member, Study
+from tasks.models import Answer, Assignment, CheckAnswer, Member, Study
 from tasks.queue.exclusions import record_exclusion
 from tasks.queue.slots import lease_end, lock_task, settle
 from tasks.seams import Json
 
 State = Assignment.State
+
+NOT_GIVEN = "This task was not given to you, so the answer was not saved."
+NOT_NEXT = "This screen was not the next one in its task, so the answer was not saved."
+ANSWERED_DIFFERENTLY = (
+    "You answered this differently in another window. That answer was kept, and this one was not."
+)
+NOT_THEIRS = "That answer is not one of yours."
+NOT_LATEST = "Only your latest answer can be corrected, so this change was not saved."
+
+
+class Unknown(Refused):
+    """The member has no assignment or answer with this id, though they may have a check."""
 
 
 @transaction.atomic
@@ -21,15 +33,13 @@ def submit(
     assignment = _lock(member, assignment_id)
     task, kind = assignment.task, assignment.task.stage.task_kind
     if not 0 <= screen < task.screens or screen > assignment.screens_done:
-        raise Refused("This screen was not the next one in its task, so the answer was not saved.")
+        raise Refused(NOT_NEXT)
     value = kind.validate(kind.show(assignment, screen), given)
     if screen < assignment.screens_done:
         for earlier in assignment.answers.filter(screen=screen):
             if kind.recall(earlier) == value:
                 return earlier
-        raise Refused(
-            "You answered this differently in another window. That answer was kept, and this one was not."
-        )
+        raise Refused(ANSWERED_DIFFERENTLY)
 
     answer = _store(member, assignment, screen, value, seconds)
     assignment.screens_done += 1
@@ -56,13 +66,13 @@ def submit(
     return answer
 
 
-def correctable(member: Member) -> Answer:
+def correctable(member: Member) -> Answer | CheckAnswer:
     """The member's latest answer."""
     if member.study.state == Study.State.CLOSED:
         raise Refused("The study is closed, so answers can no longer be corrected.")
-    if member.last_answer is None:
+    if (latest := member.last_answer or member.last_check_answer) is None:
         raise Refused("There is no answer to correct yet.")
-    return member.last_answer
+    return latest
 
 
 @transaction.atomic
@@ -70,7 +80,7 @@ def correct(member: Member, answer_id: int, given: Json) -> Answer:
     """Replace the member's latest answer, and keep the one that it replaces."""
     old = Answer.objects.filter(id=answer_id, assignment__member=member).first()
     if old is None:
-        raise Refused("That answer is not one of yours.")
+        raise Unknown(NOT_THEIRS)
     assignment = _lock(member, old.assignment_id)
     kind = assignment.task.stage.task_kind
     value = kind.validate(kind.show(assignment, old.screen), given)
@@ -78,7 +88,7 @@ def correct(member: Member, answer_id: int, given: Json) -> Answer:
     if kind.recall(current) == value:
         return current
     if correctable(member) != old:
-        raise Refused("Only your latest answer can be corrected, so this change was not saved.")
+        raise Refused(NOT_LATEST)
 
     current.replaced_at = timezone.now()
     current.save(update_fields=["replaced_at"])
@@ -94,7 +104,7 @@ def _lock(member: Member, assignment_id: int) -> Assignment:
         "SELECT task_id FROM tasks_assignment WHERE id = %s AND member_id = %s", assignment_id, member.id
     )
     if task_id is None:
-        raise Refused("This task was not given to you, so the answer was not saved.")
+        raise Unknown(NOT_GIVEN)
     task = lock_task(task_id)
     [assignment] = sql.fetch(Assignment, "id = %s", assignment_id)
     assignment.task, assignment.member = task, member

@@ -8,8 +8,8 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from tasks import sql
 from tasks.entry import attempts
-from tasks.models import Assignment, Attempt, Member, Role, Stage, Study, Task
-from tasks.queue import cursors
+from tasks.models import Assignment, Attempt, Check, Member, Role, Stage, Study, Task
+from tasks.queue import checks, cursors
 from tasks.queue.slots import free_lapsed_leases, lease_end, lock_task, release, settle
 
 State = Assignment.State
@@ -28,13 +28,14 @@ class Idle(StrEnum):
     NO_WORK = "no-work"
 
 
-def claim(
-    member: Member, stages: Sequence[Stage], longest: float | None = None
-) -> Assignment | Attempt | Idle:
+Claimed = Assignment | Check | Attempt | Idle
+
+
+def claim(member: Member, stages: Sequence[Stage], longest: float | None = None) -> Claimed:
     """The member's current assignment, or a new one from the first of `stages` that has work for them.
 
-    If that stage has a test that they have not passed, they get a try at it instead. A new task takes at most
-    `longest` estimated seconds.
+    If that stage has a test that they have not passed, they get a try at it instead, and now and then a check
+    comes first. A new task takes at most `longest` estimated seconds.
     """
     outcome = _claim(member, stages, longest)
     if outcome in (Idle.NO_WORK, Idle.FAILED_TEST) and free_lapsed_leases(member.study_id):
@@ -45,7 +46,7 @@ def claim(
 
 
 @transaction.atomic
-def _claim(member: Member, stages: Sequence[Stage], longest: float | None) -> Assignment | Attempt | Idle:
+def _claim(member: Member, stages: Sequence[Stage], longest: float | None) -> Claimed:
     member.lock()
     [(state, terms_id)] = sql.rows("SELECT state, terms_id FROM tasks_study WHERE id = %s", member.study_id)
     if state == Study.State.CLOSED:
@@ -54,6 +55,8 @@ def _claim(member: Member, stages: Sequence[Stage], longest: float | None) -> As
     for assignment in unfinished:
         if assignment.state == State.HELD and _resume(assignment):
             return assignment
+    if member.held_check_id and (check := checks.resume(member, stages)):
+        return check
     if member.paused or member.excluded or member.role == Role.RESEARCHER:
         return Idle.NOT_ELIGIBLE
     if state == Study.State.PAUSED:
@@ -68,6 +71,8 @@ def _claim(member: Member, stages: Sequence[Stage], longest: float | None) -> As
     outcome = Idle.NO_WORK
     for stage in stages:
         if attempts.qualified(member, stage):
+            if stage.check_rate and (check := checks.give(member, stage, longest)):
+                return check
             if fresh := _take_next(member, stage, longest):
                 return fresh
         # Nobody sits a test for a stage that has nothing for them.
@@ -119,13 +124,14 @@ def has_work(member: Member, stage: Stage) -> bool:
     return any(assignment.task.stage_id == stage.id for assignment in _unfinished(member))
 
 
-def screens_left(member: Member, stage: Stage, most: int) -> int:
-    """The screens that are open to the member, counted no further than about `most`."""
-    total = 0
+def screens_ahead(member: Member, stage: Stage, most: int) -> list[int]:
+    """The screens of each task that is open to the member, no further than about `most` in all."""
+    ahead: list[int] = []
     for tasks in cursors.open_to(member, stage, cursors.position(member, stage), most):
-        if (total := total + sum(task[2] for task in tasks)) >= most:
+        ahead += [task[2] for task in tasks]
+        if sum(ahead) >= most:
             break
-    return total
+    return ahead
 
 
 def _work_may_come(member: Member, stages: Sequence[Stage]) -> bool:
@@ -149,6 +155,8 @@ def _work_may_come(member: Member, stages: Sequence[Stage]) -> bool:
 def skip(member: Member, assignment_id: int) -> None:
     """Give a task back. It is not offered to this member again unless they ask."""
     member.lock()
+    if member.held_check_id == assignment_id:
+        checks.put_down(member)
     unfinished = member.assignments.filter(id=assignment_id).exclude(state=State.COMPLETE)
     if found := unfinished.first():
         task = lock_task(found.task_id)

@@ -16,7 +16,7 @@ from tasks.entry import attempts, consent, screens
 from tasks.errors import Refused, UserError
 from tasks.limits import MAX_ANSWER_BYTES
 from tasks.models import Member, Role
-from tasks.queue import answers, claims
+from tasks.queue import answers, checks, claims
 from tasks.seams import Json
 
 LARGEST_ID = 2**53
@@ -62,12 +62,16 @@ def perform(member: Member, action: str, asked: Json) -> Json | None:
         case "answer" if asked["question"]:
             return screens.feedback(attempts.respond(member, asked["question"], asked["answer"]))
         case "answer" if asked["replaces"]:
-            answers.correct(member, asked["replaces"], asked["answer"])
+            try:
+                answers.correct(member, asked["replaces"], asked["answer"])
+            except answers.Unknown:
+                checks.correct(member, asked["replaces"], asked["answer"])
         case "answer":
-            screen = asked["screen"] or 0
-            answers.submit(
-                member, asked["assignment"] or 0, screen, asked["answer"], seconds=asked["seconds"]
-            )
+            given = member, asked["assignment"] or 0, asked["screen"] or 0, asked["answer"]
+            try:
+                answers.submit(*given, seconds=asked["seconds"])
+            except answers.Unknown:
+                checks.submit(*given)
         case "skip":
             claims.skip(member, asked["assignment"] or 0)
         case "unskip":

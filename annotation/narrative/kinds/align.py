@@ -32,6 +32,7 @@ class AlignPhrases(NarrativeKind):
 
     name = "align"
     script = "narrative/align.js"
+    checkable = False
 
     def screen(self, stage: Stage, texts: Texts) -> Json:
         return _shown(texts.abstract, texts.narrative, texts.union()) | _practice_link(stage)

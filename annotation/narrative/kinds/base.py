@@ -1,6 +1,7 @@
 """What the five kinds share: a screen is drawn from its task's subject, or else from an example."""
 
 from abc import ABC, abstractmethod
+from random import Random
 from typing import NamedTuple
 
 from annotation.narrative.corpus import Span
@@ -65,6 +66,7 @@ def one_line(*texts: str) -> str:
 
 class NarrativeKind(ABC):
     stylesheet = "narrative/tasks.css"
+    checkable = True
 
     @abstractmethod
     def screen(self, stage: Stage, texts: Texts) -> Json: ...
@@ -90,6 +92,9 @@ class NarrativeKind(ABC):
 
     def grade(self, shown: Json, value: Json, key: Json) -> bool:
         return value == key
+
+    def shuffle(self, shown: Json, key: Json, rng: Random) -> tuple[Json, Json]:
+        return shown, key
 
     def caption(self, task: Task) -> str:
         texts = texts_of(task.id)

@@ -13,7 +13,7 @@ from tasks.errors import UserError
 from tasks.models import Answer, Assignment, Stage
 from tasks.seams import Example, Json
 
-_OPPOSITE = {"first": "second", "second": "first"}
+OPPOSITE = {"first": "second", "second": "first"}
 
 
 class PairForm(forms.Form):
@@ -30,7 +30,7 @@ class CompareAbstracts(NarrativeKind):
 
     def show(self, assignment: Assignment, screen: int) -> Json:
         shown = super().show(assignment, screen)
-        return {"first": shown["second"], "second": shown["first"]} if _swapped(assignment) else shown
+        return _exchanged(shown) if _swapped(assignment) else shown
 
     def validate(self, shown: Json, given: Json) -> Json:
         same, extra = given.get("same_event"), given.get("extra")
@@ -58,17 +58,29 @@ class CompareAbstracts(NarrativeKind):
     def example(self, stage: Stage, source: Json) -> Json:
         return {"first": source["first"], "second": source["second"]}
 
+    def shuffle(self, shown: Json, key: Json, rng: Random) -> tuple[Json, Json]:
+        if rng.random() < 0.5:
+            return shown, key
+        return _exchanged(shown), key | {"extra": OPPOSITE.get(key["extra"], key["extra"])}
+
     def stock_examples(self, stage: Stage) -> list[Example]:
         return examples.COMPARE
+
+
+def _exchanged(shown: Json) -> Json:
+    return {"first": shown["second"], "second": shown["first"]}
+
+
+def swapped(seed: int, task_number: int, member_number: int) -> bool:
+    return Random(f"{seed}/compare/{task_number}/{member_number}").random() < 0.5
 
 
 def _swapped(assignment: Assignment) -> bool:
     if assignment.member is None:  # A loaded answer, which was never on a screen.
         return False
-    task = assignment.task
-    return Random(f"{task.stage.study.seed}/compare/{task.number}/{assignment.member.number}").random() < 0.5
+    return swapped(assignment.task.stage.study.seed, assignment.task.number, assignment.member.number)
 
 
 def _turned(extra: str, assignment: Assignment) -> str:
     """From the order on this person's screen to the subject's order, or back."""
-    return _OPPOSITE[extra] if extra in _OPPOSITE and _swapped(assignment) else extra
+    return OPPOSITE[extra] if extra in OPPOSITE and _swapped(assignment) else extra

@@ -27,6 +27,12 @@ class StoryForm(forms.Form):
         "An answer passes if it shares enough words with the key, and is no copy of the story.",
         rows=6,
     )
+    prompt = forms.CharField(
+        required=False,
+        max_length=1000,
+        widget=forms.TextInput({"dir": "auto"}),
+        help_text="Only if your real stories have one.",
+    )
 
 
 class WriteAbstract(NarrativeKind):
@@ -85,7 +91,7 @@ class WriteAbstract(NarrativeKind):
         return StoryForm(data)
 
     def example(self, stage: Stage, source: Json) -> Json:
-        return _shown("", source["text"])
+        return _shown(source.get("prompt", ""), source["text"])
 
     def stock_examples(self, stage: Stage) -> list[Example]:
         return examples.WRITE
