@@ -17,6 +17,20 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name='Study',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.SlugField(max_length=60, unique=True)),
+                ('title', models.CharField(max_length=200)),
+                ('type', models.CharField(max_length=40)),
+                ('seed', models.PositiveIntegerField()),
+                ('state', models.CharField(choices=[('draft', 'Draft'), ('running', 'Running'), ('paused', 'Paused'), ('closed', 'Closed')], default='draft', max_length=10)),
+                ('currency', models.CharField(blank=True, help_text='Empty until there is a budget.', max_length=3)),
+                ('budget', models.DecimalField(decimal_places=2, default=Decimal('0'), max_digits=12)),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name='Assignment',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -27,6 +41,94 @@ class Migration(migrations.Migration):
                 ('claimed_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('lease_until', models.DateTimeField(null=True)),
                 ('completed_at', models.DateTimeField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Check',
+            fields=[
+                ('id', models.BigIntegerField(primary_key=True, serialize=False)),
+                ('position', models.PositiveIntegerField(help_text='The screens that they had answered before it.')),
+                ('seconds', models.FloatField(help_text='The estimated work, which a paid visit counts.')),
+                ('shown_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('right', models.BooleanField(help_text='Of its standing answer. Empty until there is one.', null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Question',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('position', models.PositiveIntegerField()),
+                ('source', models.JSONField(help_text="The values of the task kind's example form.")),
+                ('key', models.JSONField()),
+                ('explanation', models.TextField()),
+                ('is_check', models.BooleanField(default=False, help_text='Mixed into real work, and no part of the test.')),
+                ('retired', models.BooleanField(default=False)),
+            ],
+            options={
+                'ordering': ['position', 'id'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Person',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('password', models.CharField(max_length=128, verbose_name='password')),
+                ('last_login', models.DateTimeField(blank=True, null=True, verbose_name='last login')),
+                ('username', models.CharField(max_length=80, unique=True, verbose_name='name')),
+                ('is_owner', models.BooleanField(default=False)),
+            ],
+            options={
+                'constraints': [models.UniqueConstraint(django.db.models.functions.text.Lower('username'), name='name_once', violation_error_message='Someone here has that name already.'), models.UniqueConstraint(condition=models.Q(('is_owner', True)), fields=('is_owner',), name='one_owner')],
+            },
+        ),
+        migrations.CreateModel(
+            name='Assessment',
+            fields=[
+                ('study', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='tasks.study')),
+                ('revision', models.TextField()),
+                ('rows', models.JSONField()),
+                ('made_at', models.DateTimeField(auto_now=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='QualityRules',
+            fields=[
+                ('study', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='tasks.study')),
+                ('check_mark', models.PositiveSmallIntegerField(default=60, help_text='In per cent.')),
+                ('fewest_checks', models.PositiveSmallIntegerField(default=5)),
+                ('pause_for', models.JSONField(default=list, help_text='Names of flags.')),
+                ('next_look', models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Answer',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('screen', models.PositiveIntegerField(default=0)),
+                ('submitted_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('seconds', models.FloatField(help_text="Time on the screen, as the annotator's page measured it.", null=True)),
+                ('replaced_at', models.DateTimeField(help_text='When a correction took its place.', null=True)),
+                ('assignment', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='answers', to='tasks.assignment')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='CheckAnswer',
+            fields=[
+                ('id', models.BigIntegerField(primary_key=True, serialize=False)),
+                ('value', models.JSONField()),
+                ('submitted_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('replaced_at', models.DateTimeField(null=True)),
+                ('to', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='answers', to='tasks.check')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Invitation',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('role', models.CharField(choices=[('manager', 'Manager'), ('annotator', 'Annotator'), ('researcher', 'Researcher')], max_length=12)),
+                ('token', models.CharField(default=tasks.models.people.new_token, max_length=40, unique=True)),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='invitations', to='tasks.study')),
             ],
         ),
         migrations.CreateModel(
@@ -45,86 +147,11 @@ class Migration(migrations.Migration):
                 ('message', models.TextField(blank=True, help_text='What it did, or why it failed.')),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
                 ('ended_at', models.DateTimeField(null=True)),
+                ('study', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='jobs', to='tasks.study')),
             ],
             options={
                 'ordering': ['id'],
             },
-        ),
-        migrations.CreateModel(
-            name='Question',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('position', models.PositiveIntegerField()),
-                ('source', models.JSONField(help_text="The values of the task kind's example form.")),
-                ('key', models.JSONField()),
-                ('explanation', models.TextField()),
-                ('retired', models.BooleanField(default=False)),
-            ],
-            options={
-                'ordering': ['position', 'id'],
-            },
-        ),
-        migrations.CreateModel(
-            name='Stage',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('key', models.SlugField(max_length=40)),
-                ('position', models.PositiveSmallIntegerField(default=0)),
-                ('title', models.CharField(max_length=100)),
-                ('kind', models.CharField(max_length=40)),
-                ('instructions', models.TextField(blank=True, max_length=50000)),
-                ('answers_wanted', models.PositiveSmallIntegerField(default=3, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(1000)])),
-                ('lease_minutes', models.PositiveSmallIntegerField(default=30, validators=[django.core.validators.MinValueValidator(1)])),
-                ('mode', models.CharField(choices=[('open', 'Open'), ('held', 'Held'), ('skipped', 'Skipped')], default='open', help_text='Only open stages are offered.', max_length=8)),
-                ('goes_first', models.BooleanField(default=False, help_text='Offered before the stage that someone prefers.')),
-                ('reworded', models.BooleanField(default=False, help_text='What is asked changed after people had answered.')),
-                ('tested', models.BooleanField(default=False, help_text='People must pass its test first.')),
-                ('pass_mark', models.PositiveSmallIntegerField(default=75, help_text='In per cent.')),
-                ('tries', models.PositiveSmallIntegerField(default=2)),
-                ('offered_to_members', models.BooleanField(default=False)),
-                ('last_ticket', models.BigIntegerField(default=0)),
-            ],
-            options={
-                'ordering': ['position'],
-            },
-        ),
-        migrations.CreateModel(
-            name='Study',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.SlugField(max_length=60, unique=True)),
-                ('title', models.CharField(max_length=200)),
-                ('type', models.CharField(max_length=40)),
-                ('seed', models.PositiveIntegerField()),
-                ('state', models.CharField(choices=[('draft', 'Draft'), ('running', 'Running'), ('paused', 'Paused'), ('closed', 'Closed')], default='draft', max_length=10)),
-                ('currency', models.CharField(blank=True, help_text='Empty until there is a budget.', max_length=3)),
-                ('budget', models.DecimalField(decimal_places=2, default=Decimal('0'), max_digits=12)),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
-            ],
-        ),
-        migrations.CreateModel(
-            name='Person',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('password', models.CharField(max_length=128, verbose_name='password')),
-                ('last_login', models.DateTimeField(blank=True, null=True, verbose_name='last login')),
-                ('username', models.CharField(max_length=80, unique=True, verbose_name='name')),
-                ('is_owner', models.BooleanField(default=False)),
-            ],
-            options={
-                'constraints': [models.UniqueConstraint(django.db.models.functions.text.Lower('username'), name='name_once', violation_error_message='Someone here has that name already.'), models.UniqueConstraint(condition=models.Q(('is_owner', True)), fields=('is_owner',), name='one_owner')],
-            },
-        ),
-        migrations.CreateModel(
-            name='Answer',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('screen', models.PositiveIntegerField(default=0)),
-                ('submitted_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('seconds', models.FloatField(help_text="Time on the screen, as the annotator's page measured it.", null=True)),
-                ('replaced_at', models.DateTimeField(help_text='When a correction took its place.', null=True)),
-                ('assignment', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='answers', to='tasks.assignment')),
-            ],
         ),
         migrations.CreateModel(
             name='Batch',
@@ -147,7 +174,6 @@ class Migration(migrations.Migration):
                 ('problem', models.TextField(blank=True, help_text='Why the channel is not as it should be.')),
                 ('launched_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('job', models.OneToOneField(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='batch', to='tasks.job')),
-                ('stage', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='batches', to='tasks.stage')),
             ],
             options={
                 'ordering': ['id'],
@@ -165,13 +191,37 @@ class Migration(migrations.Migration):
                 ('excluded', models.BooleanField(default=False)),
                 ('screens_answered', models.PositiveIntegerField(default=0)),
                 ('joined_at', models.DateTimeField(auto_now_add=True)),
+                ('held_check', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='tasks.check')),
                 ('last_answer', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='tasks.answer')),
+                ('last_check_answer', models.ForeignKey(help_text='Their latest answer, while `last_answer` is empty.', null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='tasks.checkanswer')),
                 ('person', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='memberships', to=settings.AUTH_USER_MODEL)),
                 ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='members', to='tasks.study')),
             ],
             options={
                 'ordering': ['number'],
             },
+        ),
+        migrations.CreateModel(
+            name='Exclusion',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('reason', models.TextField()),
+                ('made_at', models.DateTimeField(auto_now_add=True)),
+                ('undone_at', models.DateTimeField(null=True)),
+                ('assignments', models.ManyToManyField(related_name='exclusions', to='tasks.assignment')),
+                ('made_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='exclusions', to='tasks.study')),
+                ('undone_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('member', models.ForeignKey(help_text='Set when it covers all their work.', null=True, on_delete=django.db.models.deletion.CASCADE, related_name='exclusions', to='tasks.member')),
+            ],
+            options={
+                'ordering': ['id'],
+            },
+        ),
+        migrations.AddField(
+            model_name='check',
+            name='member',
+            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='checks', to='tasks.member'),
         ),
         migrations.CreateModel(
             name='Attempt',
@@ -184,7 +234,6 @@ class Migration(migrations.Migration):
                 ('started_at', models.DateTimeField(auto_now_add=True)),
                 ('waived_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('member', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='attempts', to='tasks.member')),
-                ('stage', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='attempts', to='tasks.stage')),
             ],
             options={
                 'ordering': ['id'],
@@ -194,6 +243,21 @@ class Migration(migrations.Migration):
             model_name='assignment',
             name='member',
             field=models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='assignments', to='tasks.member'),
+        ),
+        migrations.CreateModel(
+            name='Pause',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('flags', models.JSONField(default=list, help_text='Those for which a rule paused them, if one did.')),
+                ('reason', models.TextField(blank=True)),
+                ('made_at', models.DateTimeField(auto_now_add=True)),
+                ('lifted_at', models.DateTimeField(null=True)),
+                ('made_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('member', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='pauses', to='tasks.member')),
+            ],
+            options={
+                'ordering': ['id'],
+            },
         ),
         migrations.CreateModel(
             name='Posting',
@@ -211,6 +275,11 @@ class Migration(migrations.Migration):
                 'ordering': ['id'],
             },
         ),
+        migrations.AddField(
+            model_name='check',
+            name='question',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='checks', to='tasks.question'),
+        ),
         migrations.CreateModel(
             name='Response',
             fields=[
@@ -222,6 +291,32 @@ class Migration(migrations.Migration):
             ],
             options={
                 'ordering': ['id'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Stage',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('key', models.SlugField(max_length=40)),
+                ('position', models.PositiveSmallIntegerField(default=0)),
+                ('title', models.CharField(max_length=100)),
+                ('kind', models.CharField(max_length=40)),
+                ('instructions', models.TextField(blank=True, max_length=50000)),
+                ('answers_wanted', models.PositiveSmallIntegerField(default=3, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(1000)])),
+                ('lease_minutes', models.PositiveSmallIntegerField(default=30, validators=[django.core.validators.MinValueValidator(1)])),
+                ('mode', models.CharField(choices=[('open', 'Open'), ('held', 'Held'), ('skipped', 'Skipped')], default='open', help_text='Only open stages are offered.', max_length=8)),
+                ('goes_first', models.BooleanField(default=False, help_text='Offered before the stage that someone prefers.')),
+                ('reworded', models.BooleanField(default=False, help_text='What is asked changed after people had answered.')),
+                ('tested', models.BooleanField(default=False, help_text='People must pass its test first.')),
+                ('pass_mark', models.PositiveSmallIntegerField(default=75, help_text='In per cent.')),
+                ('tries', models.PositiveSmallIntegerField(default=2)),
+                ('check_rate', models.PositiveSmallIntegerField(default=0, help_text='The per cent of tasks that are checks.')),
+                ('offered_to_members', models.BooleanField(default=False)),
+                ('last_ticket', models.BigIntegerField(default=0)),
+                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='stages', to='tasks.study')),
+            ],
+            options={
+                'ordering': ['position'],
             },
         ),
         migrations.AddField(
@@ -239,41 +334,14 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.AddField(
-            model_name='stage',
-            name='study',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='stages', to='tasks.study'),
+            model_name='batch',
+            name='stage',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='batches', to='tasks.stage'),
         ),
         migrations.AddField(
-            model_name='job',
-            name='study',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='jobs', to='tasks.study'),
-        ),
-        migrations.CreateModel(
-            name='Invitation',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('role', models.CharField(choices=[('manager', 'Manager'), ('annotator', 'Annotator'), ('researcher', 'Researcher')], max_length=12)),
-                ('token', models.CharField(default=tasks.models.people.new_token, max_length=40, unique=True)),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
-                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='invitations', to='tasks.study')),
-            ],
-        ),
-        migrations.CreateModel(
-            name='Exclusion',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('reason', models.TextField()),
-                ('made_at', models.DateTimeField(auto_now_add=True)),
-                ('undone_at', models.DateTimeField(null=True)),
-                ('assignments', models.ManyToManyField(related_name='exclusions', to='tasks.assignment')),
-                ('made_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('undone_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('member', models.ForeignKey(help_text='Set when it covers all their work.', null=True, on_delete=django.db.models.deletion.CASCADE, related_name='exclusions', to='tasks.member')),
-                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='exclusions', to='tasks.study')),
-            ],
-            options={
-                'ordering': ['id'],
-            },
+            model_name='attempt',
+            name='stage',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='attempts', to='tasks.stage'),
         ),
         migrations.CreateModel(
             name='Task',
@@ -380,6 +448,11 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.AddField(
+            model_name='check',
+            name='visit',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='checks', to='tasks.visit'),
+        ),
+        migrations.AddField(
             model_name='assignment',
             name='visit',
             field=models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='assignments', to='tasks.visit'),
@@ -389,8 +462,28 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(condition=models.Q(('replaced_at', None)), fields=('assignment', 'screen'), name='one_answer_a_screen'),
         ),
         migrations.AddConstraint(
+            model_name='checkanswer',
+            constraint=models.UniqueConstraint(condition=models.Q(('replaced_at', None)), fields=('to',), name='one_answer_a_check'),
+        ),
+        migrations.AddConstraint(
+            model_name='invitation',
+            constraint=models.UniqueConstraint(fields=('study', 'role'), name='one_invitation_a_role'),
+        ),
+        migrations.AddIndex(
+            model_name='job',
+            index=models.Index(condition=models.Q(('due_at__isnull', False)), fields=['due_at'], name='jobs_due'),
+        ),
+        migrations.AddConstraint(
+            model_name='job',
+            constraint=models.UniqueConstraint(condition=models.Q(('routine', True)), fields=('study', 'name'), name='one_routine_job'),
+        ),
+        migrations.AddConstraint(
             model_name='posting',
             constraint=models.UniqueConstraint(fields=('batch', 'number'), name='posting_once'),
+        ),
+        migrations.AddConstraint(
+            model_name='stage',
+            constraint=models.UniqueConstraint(fields=('study', 'key'), name='stage_key_once'),
         ),
         migrations.AddConstraint(
             model_name='cursor',
@@ -403,22 +496,6 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='attempt',
             constraint=models.UniqueConstraint(condition=models.Q(('passed', None)), fields=('member', 'stage'), name='one_try_at_a_time'),
-        ),
-        migrations.AddConstraint(
-            model_name='stage',
-            constraint=models.UniqueConstraint(fields=('study', 'key'), name='stage_key_once'),
-        ),
-        migrations.AddIndex(
-            model_name='job',
-            index=models.Index(condition=models.Q(('due_at__isnull', False)), fields=['due_at'], name='jobs_due'),
-        ),
-        migrations.AddConstraint(
-            model_name='job',
-            constraint=models.UniqueConstraint(condition=models.Q(('routine', True)), fields=('study', 'name'), name='one_routine_job'),
-        ),
-        migrations.AddConstraint(
-            model_name='invitation',
-            constraint=models.UniqueConstraint(fields=('study', 'role'), name='one_invitation_a_role'),
         ),
         migrations.AddIndex(
             model_name='task',
@@ -467,6 +544,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='payment',
             constraint=models.CheckConstraint(condition=models.Q(('amount__gte', 0), ('fee__gte', 0), ('tax__gte', 0)), name='never_negative'),
+        ),
+        migrations.AddConstraint(
+            model_name='check',
+            constraint=models.UniqueConstraint(fields=('member', 'question'), name='checked_once'),
         ),
         migrations.AddIndex(
             model_name='assignment',

@@ -23,6 +23,7 @@ class Migration(migrations.Migration):
             name='Pipeline',
             fields=[
                 ('study', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='pipeline', serialize=False, to='tasks.study')),
+                ('label_method', models.CharField(choices=[('majority', 'A strict majority, as in the paper'), ('dawid-skene', 'Dawid-Skene, which weighs each voter by their record')], default='majority', max_length=12)),
                 ('own_work', models.BooleanField(default=False, help_text='People may judge their own work.')),
                 ('compare_after_reading', models.BooleanField(default=False, help_text='People may compare abstracts of a narrative that they have read.')),
                 ('ever_loosened', models.BooleanField(default=False, help_text='One of those was allowed after launch.')),
