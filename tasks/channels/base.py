@@ -111,7 +111,7 @@ class PayingChannel(CrowdChannel, Protocol):
     reason_length: tuple[int, int]
 
     def sync(self, batch: Batch) -> Iterable[Submission]:
-        """Every submission, each once."""
+        """Each submission once, as it is read. Those whose visits are approved already may be left out."""
 
     def approve(self, visit: Visit) -> None:
         """Returns normally if it is approved now, or was before."""

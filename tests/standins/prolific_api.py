@@ -181,6 +181,7 @@ def list_studies(site, given, path="studies/"):
     rows = [
         shown(site, each) for each in site.studies.values() if given.get("state") in (None, each["status"])
     ]
+    rows = rows[::-1] if given.get("ordering") == "-date_created" else rows
     return paged(site, [{key: row[key] for key in keys} for row in rows], given, path)
 
 

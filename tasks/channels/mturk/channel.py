@@ -82,7 +82,7 @@ class MTurkChannel:
         return {"message": "Submit the HIT, so that you are paid.", "form": form}
 
     def sync(self, batch: Batch) -> Iterable[Submission]:
-        return [
+        return (
             Submission(
                 row["WorkerId"],
                 row["AssignmentId"],
@@ -90,7 +90,7 @@ class MTurkChannel:
                 row.get("SubmitTime"),
             )
             for row in hits.assignments(batch)
-        ]
+        )
 
     def approve(self, visit: Visit) -> None:
         _review(visit, "Approved", "approve_assignment")

@@ -1,6 +1,7 @@
 """A batch's places as HITs. Each is a posting, whose request token is stored before the HIT is asked for."""
 
 import re
+from collections.abc import Iterator
 from datetime import timedelta
 from functools import partial
 
@@ -11,7 +12,7 @@ from django.utils import timezone
 from tasks.channels import calls
 from tasks.channels.base import Declined, Unavailable
 from tasks.channels.mturk import api, listing
-from tasks.models import Batch, Posting
+from tasks.models import Batch, Posting, Visit
 from tasks.seams import Json
 
 # From ten places on, the fee doubles.
@@ -21,11 +22,16 @@ LIFETIME = timedelta(days=90)
 RETENTION = timedelta(days=120)
 # A HIT that is not listed this long after it was asked for was never made.
 LISTED_WITHIN = timedelta(minutes=1)
-OPEN, EXPIRED, CHANGING, GONE = "open", "expired", "changing", "disposed"
+OPEN, EXPIRED, CHANGING, SETTLED, GONE = "open", "expired", "changing", "settled", "disposed"
 
 
 def made(batch: Batch) -> QuerySet[Posting]:
     return batch.postings.exclude(remote_id="").exclude(state=GONE)
+
+
+def _live(batch: Batch) -> QuerySet[Posting]:
+    """Those that can still change. Asking after all the others would get a large batch throttled."""
+    return made(batch).exclude(state=SETTLED)
 
 
 def in_doubt(batch: Batch) -> QuerySet[Posting]:
@@ -34,7 +40,7 @@ def in_doubt(batch: Batch) -> QuerySet[Posting]:
 
 def publish(batch: Batch) -> None:
     _plan(batch)
-    for posting in made(batch).exclude(state=OPEN):
+    for posting in _live(batch).exclude(state=OPEN):
         _set_expiry(posting, OPEN)
     for posting in batch.postings.filter(remote_id=""):
         calls.persistently(partial(_create, posting))
@@ -43,7 +49,7 @@ def publish(batch: Batch) -> None:
 def expire(batch: Batch) -> None:
     """Whoever has accepted a HIT can still submit it."""
     _look_up(batch)
-    for posting in made(batch).exclude(state=EXPIRED):
+    for posting in _live(batch).exclude(state=EXPIRED):
         _set_expiry(posting, EXPIRED)
 
 
@@ -51,16 +57,16 @@ def stop(batch: Batch) -> bool:
     expire(batch)
     if in_doubt(batch).filter(sent_at__gt=timezone.now() - LISTED_WITHIN).exists():
         return False
-    return not any(_read(posting)["NumberOfAssignmentsPending"] for posting in made(batch))
+    return not any(_read(posting)["NumberOfAssignmentsPending"] for posting in _live(batch))
 
 
-def assignments(batch: Batch) -> list[Json]:
+def assignments(batch: Batch) -> Iterator[Json]:
+    """HIT by HIT, so that a failure does not lose what was read before it."""
     _look_up(batch)
-    postings, found, missing = list(made(batch)), {}, []
+    postings, missing = list(_live(batch)), []
     for posting in postings:
         try:
-            for row in api.rows(batch, "list_assignments_for_hit", "Assignments", HITId=posting.remote_id):
-                found[row["AssignmentId"]] = row
+            yield from _assignments_of(posting)
         except api.Refusal as refusal:
             if refusal.code != "hitdoesnotexist":
                 raise
@@ -68,6 +74,16 @@ def assignments(batch: Batch) -> list[Json]:
     if missing and len(missing) == len(postings) and timezone.now() - batch.launched_at < RETENTION:
         raise Declined("MTurk knows none of this batch's HITs. Has the account or the endpoint changed?")
     batch.postings.filter(id__in=missing).update(state=GONE)
+
+
+def _assignments_of(posting: Posting) -> list[Json]:
+    batch = posting.batch
+    rows = api.rows(batch, "list_assignments_for_hit", "Assignments", HITId=posting.remote_id)
+    found = {row["AssignmentId"]: row for row in rows}
+    # Only an approval is final, since a rejection can be overturned at MTurk.
+    approved = batch.visits.filter(remote_id__in=found, status=Visit.Status.APPROVED)
+    if len(found) >= posting.places and approved.count() == len(found):
+        batch.postings.filter(id=posting.id).update(state=SETTLED)
     return list(found.values())
 
 

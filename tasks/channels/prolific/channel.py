@@ -105,7 +105,7 @@ class ProlificChannel:
 
     def sync(self, batch: Batch) -> Iterable[Submission]:
         posting = studies.posting_of(batch)
-        return [
+        return (
             Submission(
                 row["participant_id"],
                 row["id"],
@@ -113,7 +113,7 @@ class ProlificChannel:
                 datetime.fromisoformat(row["completed_at"]) if row.get("completed_at") else None,
             )
             for row in (studies.submissions(posting) if posting else [])
-        ]
+        )
 
     def approve(self, visit: Visit) -> None:
         _review(visit, "APPROVED", {"action": "APPROVE"})

@@ -1,5 +1,7 @@
 """A batch is one study at Prolific. Each step reads the study first, so a step whose reply was lost is not redone."""
 
+from collections.abc import Iterator
+
 from django.utils import timezone
 
 from tasks.channels.base import Declined, Unavailable
@@ -16,9 +18,13 @@ def posting_of(batch: Batch) -> Posting | None:
     return batch.postings.exclude(remote_id="").first()
 
 
-def submissions(posting: Posting) -> list[Json]:
-    listed = api.rows("submissions/", study=posting.remote_id, ordering="started_at")
-    return list({row["id"]: row for row in listed}.values())
+def submissions(posting: Posting) -> Iterator[Json]:
+    """Page by page, so that a failure does not lose what was read before it."""
+    seen = set()
+    for row in api.rows("submissions/", study=posting.remote_id, ordering="started_at"):
+        if row["id"] not in seen:
+            seen.add(row["id"])
+            yield row
 
 
 def publish(batch: Batch) -> None:
@@ -72,7 +78,7 @@ def _create(batch: Batch) -> Posting:
 
 
 def _look_up(posting: Posting) -> Json | None:
-    studies = api.rows(f"projects/{posting.batch.options['project']}/studies/")
+    studies = api.rows(f"projects/{posting.batch.options['project']}/studies/", ordering="-date_created")
     return next(
         (each for each in studies if each.get("internal_name") == listing.internal_name(posting)), None
     )
