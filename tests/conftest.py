@@ -35,16 +35,16 @@ def goldsmith(tmp_path):
 
 
 @pytest.fixture
-def browser():
+def chromium_options():
+    path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    return {"executable_path": path or missing("Chromium"), "args": ["--disable-quic", "--disable-gpu"]}
+
+
+@pytest.fixture
+def browser(chromium_options):
     """Chromium, for one test: Playwright's event loop must be gone before Django tears its database down."""
-    if not (
-        chromium := shutil.which("chromium")
-        or shutil.which("chromium-browser")
-        or shutil.which("google-chrome")
-    ):
-        missing("Chromium")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic", "--disable-gpu"])
+        yield playwright.chromium.launch(**chromium_options)
 
 
 @pytest.fixture

@@ -7,8 +7,14 @@ from django.test import Client
 
 from tasks.crowd import admission, batches, ledger, offers, tending
 from tasks.models import Assignment
+from tests.helpers import best_worst_study
 
 ORIGIN = "https://goldsmith.example"
+
+
+def ten_tasks(**options):
+    """A study whose tasks all fit in one visit."""
+    return best_worst_study(8, tuple_count=10, **options)
 
 
 def launch(study, channel="link", *, stage=None, budget="1000", currency="USD", publish=True, **wishes):
