@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+ON_POSTGRES_TOO := tests/queue tests/crowd tests/entry tests/narrative/test_pipeline.py tests/bestworst/test_study.py
 
 .PHONY: run install test check bench
 
@@ -9,7 +11,8 @@ run: install
 install: .venv/installed
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+	$(PYTEST)
+	$(BIN)/python -m tests.servers $(PYTEST) $(ON_POSTGRES_TOO)
 
 check: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -27,5 +30,5 @@ bench: .venv/installed-dev
 	touch $@
 
 .venv/installed-dev: .venv/installed
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,encoder]'
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,server,encoder]'
 	touch $@

@@ -10,7 +10,11 @@ app.conf.update(
     worker_hijack_root_logger=False,
     worker_enable_remote_control=False,
     broker_connection_retry_on_startup=True,
-    broker_transport_options={"polling_interval": 0.1},
+    broker_connection_max_retries=None,
+    # A request must not wait for a broker that is down: its job's row is sent again later.
+    broker_transport_options={"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 5}
+    if settings.REDIS_URL
+    else {"polling_interval": 0.1},
     beat_schedule={
         name: {"task": name, "schedule": seconds, "options": {"expires": 2 * seconds}}
         for name, seconds in SECONDS_BETWEEN.items()

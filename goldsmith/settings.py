@@ -1,5 +1,6 @@
 """Django settings, read from the environment. Importing this module writes nothing."""
 
+from importlib.util import find_spec
 from pathlib import Path
 
 import environ
@@ -7,6 +8,7 @@ import platformdirs
 from django.utils.functional import lazy
 
 from goldsmith.secret import stored_secret
+from tasks.errors import UserError
 
 env = environ.Env()
 
@@ -17,6 +19,14 @@ GOLDSMITH_HOME = (
 ENCODER = env.str("GOLDSMITH_ENCODER", "")
 # Where other people reach this server. `serve` fills it in from its options.
 PUBLIC_URL = env.str("GOLDSMITH_PUBLIC_URL", "").rstrip("/")
+DATABASE_URL = env.str("DATABASE_URL", "")
+REDIS_URL = env.str("REDIS_URL", "")
+if DATABASE_URL and not DATABASE_URL.startswith(("postgresql://", "postgres://")):
+    raise UserError("DATABASE_URL must start with postgresql://. Unset it to use SQLite in the data folder.")
+if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://")):
+    raise UserError("REDIS_URL must start with redis:// or rediss://. Unset it to run jobs inside `serve`.")
+if (DATABASE_URL and not find_spec("psycopg")) or (REDIS_URL and not find_spec("redis")):
+    raise UserError("DATABASE_URL and REDIS_URL need Goldsmith's `server` extra. Install it, or unset them.")
 
 SECRET_KEY = lazy(stored_secret, str)(GOLDSMITH_HOME)
 DEBUG = False
@@ -66,19 +76,22 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "django.forms.renderers.DjangoTemplates"
 
-DATABASES = {
-    "default": {
+if DATABASE_URL:
+    _database = env.db_url_config(DATABASE_URL) | {"CONN_HEALTH_CHECKS": True}
+    # Compiling a query costs more than any of ours takes to run.
+    _database["OPTIONS"] = {"connect_timeout": 10, "options": "-c jit=off"} | _database.get("OPTIONS", {})
+else:
+    _database = {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": GOLDSMITH_HOME / "goldsmith.sqlite3",
-        "CONN_MAX_AGE": None,
         "OPTIONS": {
             # A transaction that starts as a reader cannot wait for the write lock, so each takes it at once.
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-32000",
         },
-    },
-}
+    }
+DATABASES = {"default": _database | {"CONN_MAX_AGE": None}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "tasks.Person"
@@ -101,7 +114,7 @@ STATIC_URL = "/static/"
 # Files are served from the packages themselves, so there is no collectstatic step.
 WHITENOISE_USE_FINDERS = True
 
-CELERY_BROKER_URL = "memory://localhost/"
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 
 LOGGING = {
     "version": 1,

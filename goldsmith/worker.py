@@ -4,22 +4,29 @@ import os
 import threading
 
 from celery.beat import EmbeddedService
+from django.conf import settings
 
 from goldsmith.celery import app
 
 JOBS_AT_ONCE = 4
 
 
-def start_embedded_worker() -> None:
-    """They end with the process. A job that is cut short is still a row, and runs again at the next start."""
+def start_worker() -> threading.Thread:
+    """They end with the process. A job that is cut short is still a row, and runs again at the next start.
+
+    Every worker has a schedule of its own. That is safe, since what it sends can be repeated.
+    """
     os.environ["CELERY_SKIP_CHECKS"] = "1"
     worker = app.WorkController(
         pool_cls="threads",
         concurrency=JOBS_AT_ONCE,
-        prefetch_multiplier=0,
+        # With a limit, the queue in memory stalls. With none, one worker would take every message from Redis.
+        prefetch_multiplier=1 if settings.REDIS_URL else 0,
         without_heartbeat=True,
         without_mingle=True,
         without_gossip=True,
     )
-    threading.Thread(target=worker.start, name="worker", daemon=True).start()
+    thread = threading.Thread(target=worker.start, name="worker", daemon=True)
+    thread.start()
     EmbeddedService(app, thread=True, scheduler_cls="celery.beat:Scheduler", max_interval=1).start()  # type: ignore[union-attr]
+    return thread

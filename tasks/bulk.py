@@ -7,6 +7,9 @@ from itertools import repeat
 from typing import Any, TypeVar
 
 from django.db import connection, models, transaction
+from django.db.backends.utils import CursorWrapper
+
+from tasks.sql import among
 
 T = TypeVar("T")
 
@@ -35,16 +38,36 @@ def insert(model: type[models.Model], columns: Mapping[str, Sequence[Any]], **sa
         if name not in columns
     }
     names = ", ".join(quote(str(fields[name].column)) for name in [*columns, *constants])
-    statement = f"INSERT INTO {quote(meta.db_table)} ({names}) VALUES ({', '.join(['%s'] * len(fields))})"
     count = len(next(iter(columns.values())))
-    rows = zip(*columns.values(), *(repeat(value, count) for value in constants.values()), strict=True)
+    rows = list(zip(*columns.values(), *(repeat(value, count) for value in constants.values()), strict=True))
+    if not rows:
+        return []
     with transaction.atomic(savepoint=False), connection.cursor() as cursor:
-        cursor.executemany(statement, list(rows))
+        if connection.vendor == "postgresql":
+            return _copy(cursor, model, names, rows)
+        cursor.executemany(f"INSERT INTO {meta.db_table} ({names}) VALUES {among(rows[0])}", rows)
         if not meta.auto_field:
             return []
         # SQLite has one writer at a time, so the ids are the last ones.
         (last,) = cursor.execute("SELECT last_insert_rowid()").fetchone()
         return list(range(last - count + 1, last + 1))
+
+
+def _copy(
+    cursor: CursorWrapper, model: type[models.Model], names: str, rows: list[tuple[Any, ...]]
+) -> list[int]:
+    table, ids = model._meta.db_table, []
+    if model._meta.auto_field:
+        cursor.execute(
+            "SELECT nextval((SELECT pg_get_serial_sequence(%s, 'id')::regclass)) FROM generate_series(1, %s)",
+            [table, len(rows)],
+        )
+        ids = sorted(id for (id,) in cursor.fetchall())
+        names, rows = f"id, {names}", [(id, *row) for id, row in zip(ids, rows, strict=True)]
+    with connection.wrap_database_errors, cursor.copy(f"COPY {table} ({names}) FROM STDIN") as copy:
+        for row in rows:
+            copy.write_row(row)
+    return ids
 
 
 def digest(*parts: object) -> int:

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandParser, call_command
-from django.db import connection
+from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 
-from tasks import jobs
+from tasks import jobs, sql
 from tasks.errors import UserError
 from tasks.models import Job, Study
 from tasks.seams import Json, Progress, ReadOptions
@@ -95,9 +95,14 @@ def open_database(*, create: bool = False) -> None:
             f"There are no studies in {settings.GOLDSMITH_HOME} yet. Make one with `goldsmith create`."
         )
     settings.GOLDSMITH_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
-    executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        call_command("migrate", verbosity=0, skip_checks=True)
+    try:
+        connection.ensure_connection()
+    except DatabaseError as error:
+        raise UserError(f"The database cannot be opened: {one_line(str(error), 300)}") from None
+    with sql.one_process_at_a_time():
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, skip_checks=True)
 
 
 def add_reading_options(parser: ArgumentParser) -> None:

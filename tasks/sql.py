@@ -4,13 +4,19 @@ The ORM takes about ten times as long to build one of these as the database take
 the ORM.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar, cast
 
-from django.db import connection, connections, models
+from django.db import OperationalError, connection, connections, models
 
 M = TypeVar("M", bound=models.Model)
+T = TypeVar("T")
+
+START_UP_LOCK = 1
+DEADLOCK = "40P01"
+DEADLOCKS_OUTLASTED = 4
 
 
 def rows(statement: str, *parameters: Any) -> list[tuple[Any, ...]]:
@@ -35,6 +41,30 @@ def for_update(skip_locked: bool = False) -> str:
     if connection.vendor == "sqlite":
         return ""
     return " FOR NO KEY UPDATE SKIP LOCKED" if skip_locked else " FOR NO KEY UPDATE"
+
+
+@contextmanager
+def one_process_at_a_time() -> Iterator[None]:
+    """For a team server's processes, which start together."""
+    if connection.vendor == "sqlite":
+        yield
+        return
+    rows("SELECT pg_advisory_lock(%s)", START_UP_LOCK)
+    try:
+        yield
+    finally:
+        rows("SELECT pg_advisory_unlock(%s)", START_UP_LOCK)
+
+
+def despite_deadlocks(act: Callable[[], T]) -> T:
+    """For work that is safe to repeat. PostgreSQL ends one of two transactions that wait for each other."""
+    for _ in range(DEADLOCKS_OUTLASTED):
+        try:
+            return act()
+        except OperationalError as error:
+            if getattr(error.__cause__, "sqlstate", None) != DEADLOCK or connection.in_atomic_block:
+                raise
+    return act()
 
 
 def fetch(model: type[M], where: str, *parameters: Any) -> list[M]:

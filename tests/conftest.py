@@ -6,6 +6,7 @@ from django.test import Client
 from hypothesis import settings
 from playwright.sync_api import expect, sync_playwright
 
+from tests import servers
 from tests.installation import SHARED_DATA, Installation
 from tests.standins.fixtures import mturk, prolific  # noqa: F401
 
@@ -38,6 +39,25 @@ def goldsmith(tmp_path):
 def chromium_options():
     path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     return {"executable_path": path or missing("Chromium"), "args": ["--disable-quic", "--disable-gpu"]}
+
+
+def _own(server):
+    try:
+        with server() as running:
+            yield running
+    except servers.Missing as absent:
+        missing(absent)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """`postgres.new_database()` gives the URL of an empty database."""
+    yield from _own(servers.postgres_server)
+
+
+@pytest.fixture
+def redis():
+    yield from _own(servers.redis_server)
 
 
 @pytest.fixture

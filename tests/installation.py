@@ -39,9 +39,10 @@ class Visitor:
 class Installation:
     """Goldsmith as a user runs it: real processes, on a data folder of their own."""
 
-    def __init__(self, home):
+    def __init__(self, home, database_url="", redis_url=""):
         self.home = home
         self.env = os.environ | {"GOLDSMITH_HOME": str(home), "PYTHONPATH": str(Path(__file__).parents[1])}
+        self.env |= {"DATABASE_URL": database_url, "REDIS_URL": redis_url}
         self.env.pop("DJANGO_SETTINGS_MODULE", None)
 
     def command(self, *arguments):

@@ -5,6 +5,8 @@ import tempfile
 
 # Set before the real settings load, so that no test can touch a user's own data.
 os.environ["GOLDSMITH_HOME"] = tempfile.mkdtemp(prefix="goldsmith-test-")
+os.environ["DATABASE_URL"] = os.environ.get("GOLDSMITH_TEST_POSTGRES", "")
+os.environ["REDIS_URL"] = ""
 atexit.register(shutil.rmtree, os.environ["GOLDSMITH_HOME"], ignore_errors=True)
 # Playwright keeps an event loop in the thread of the test, which Django would take for asynchronous code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
@@ -12,9 +14,10 @@ os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
 from goldsmith.settings import *  # noqa: F403
 from goldsmith.settings import DATABASES, GOLDSMITH_HOME
 
-# A real file, because threads cannot race on a database in memory.
-DATABASES["default"]["TEST"] = {"NAME": str(GOLDSMITH_HOME / "test.sqlite3")}
-DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+if not os.environ["DATABASE_URL"]:
+    # A real file, because threads cannot race on a database in memory.
+    DATABASES["default"]["TEST"] = {"NAME": str(GOLDSMITH_HOME / "test.sqlite3")}
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 DATABASES["default"]["CONN_MAX_AGE"] = 0
 CELERY_BROKER_URL = "memory://localhost/"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -119,7 +119,8 @@ def _scoring(method: str, counts: Json) -> list[str]:
         "its posterior mean in a sequential best-then-worst logit model (Marley and Louviere, 2005), under a normal "
         "prior whose variance was estimated from the judgments"
         if method == "logit"
-        else f"the number of times it was picked best minus the number of times it was picked worst{divided} (Orme, 2009)"
+        else f"the number of times it was picked best minus the number of times it was picked worst{divided} "
+        "(Orme, 2009)"
     )
     sentences = [
         f"An item's score is {score}{'; scores compare within a set only' if counts['sets'] > 1 else ''}."

@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from tasks import work
+from tasks import sql, work
 from tasks.access import study_view
 from tasks.entry import attempts, consent, screens
 from tasks.errors import Refused, UserError
@@ -35,7 +35,8 @@ class WorkRequest(forms.Form):
 def reply(request: HttpRequest, act: Callable[[Json], Json]) -> JsonResponse:
     """400 means that the answer can be put right, and 409 that it will never be stored."""
     try:
-        return JsonResponse(act(_parse(request)))
+        asked = _parse(request)
+        return JsonResponse(sql.despite_deadlocks(lambda: act(asked)))
     except UserError as error:
         return JsonResponse({"error": str(error)}, status=409 if isinstance(error, Refused) else 400)
 

@@ -33,7 +33,7 @@ class Command(GoldsmithCommand):
         from waitress.server import create_server
 
         from goldsmith.demo import add_demo
-        from goldsmith.worker import start_embedded_worker
+        from goldsmith.worker import start_worker
 
         public_url = options["public_url"] or settings.PUBLIC_URL
         public_url = public_url and check_public_url(public_url)
@@ -42,7 +42,8 @@ class Command(GoldsmithCommand):
         open_database(create=True)
         if options["demo"]:
             add_demo()
-        start_embedded_worker()
+        if not settings.REDIS_URL:
+            start_worker()
         server = create_server(
             get_wsgi_application(),
             sockets=[listener],
