@@ -17,7 +17,7 @@ from annotation.bestworst.file_columns import (
     rows_warning,
     set_names,
 )
-from tasks.files import Table
+from tasks.files import Table, mturk
 from tasks.files.problems import quoted
 
 ROLES = {
@@ -85,7 +85,7 @@ def read_candidates(table: Table, columns: Mapping[str, str] | None = None) -> C
             column=found["probability"],
             remedy="Give a number from 0 to 1, or rename the column.",
         )
-    others = [header for header in cells.columns if header not in found.values()]
+    others = [header for header in mturk.item_columns(cells.columns) if header not in found.values()]
     extra = [dict(zip(others, row, strict=True)) for row in cells[others].to_numpy().tolist()]
     frame["extra"] = pd.Series(extra, index=frame.index, dtype=object)
     return Candidates(frame, found, warnings + lookalike_warnings(frame))

@@ -17,7 +17,8 @@ from annotation.bestworst.file_columns import (
     lookalike_warnings,
     rows_warning,
 )
-from tasks.files import Table, headers
+from annotation.labels import questions
+from tasks.files import Table, headers, mturk
 from tasks.files.numerals import read_number
 from tasks.files.problems import quoted
 
@@ -32,6 +33,8 @@ def read_labels(
 ) -> tuple[Labels, list[str]]:
     """The answers that count, and warnings. `columns` maps a role to the user's header for it."""
     found = _find_columns(table, columns)
+    if found["label"] not in table.frame:
+        table = questions.row_for_each(table, found)
     check_plain_text(table, found.values())
     answers = pd.DataFrame({role: table.frame[header] for role, header in found.items()})
     for role in ("annotator", "label"):
@@ -80,12 +83,17 @@ def _find_columns(table: Table, chosen: Mapping[str, str]) -> dict[str, str]:
     check_roles(chosen, ROLES)
     if not chosen.get("label") and (answer := _mturk_answer(table)):
         chosen = {**chosen, "label": answer}
-    found = find_columns(table, ROLES, chosen)
+    several = {
+        role: chosen[role] for role in ("item", "label") if questions.matching(table, chosen.get(role) or "")
+    }
+    if several and "label" not in several:
+        raise table.error("the item has a * and the label has none", remedy="Name both alike, or neither")
+    single = {role: names for role, names in ROLES.items() if role not in several}
+    found = find_columns(table, single, chosen) | several
     for role in ROLES:
         if role not in found:
-            listed = ", ".join(map(quoted, table.frame.columns[:40]))
             raise table.error(
-                f"there is no column for the {role}. Its columns are {listed}",
+                f"there is no column for the {role}. Its columns are {table.listed_columns}",
                 remedy=f"Give a row for each answer, with item, annotator and label, or name the column with --{role}",
             )
     if len(set(found.values())) < len(found):
@@ -97,13 +105,14 @@ def _find_columns(table: Table, chosen: Mapping[str, str]) -> dict[str, str]:
 
 def _mturk_answer(table: Table) -> str | None:
     """In MTurk's results the label is something that a worker gave. `Input.label` is the requester's own."""
-    answers = [header for header in table.frame.columns if headers.key(header).startswith("answer.")]
+    answers = list(filter(mturk.is_answer, table.frame.columns))
     if "label" in map(headers.key, table.frame.columns):
         return None
     answers = [header for header in answers if headers.bare_key(header) == "label"] or answers
     if len(answers) > 1:
         listed = ", ".join(map(quoted, answers[:40]))
-        raise table.error(f"several columns hold answers: {listed}", remedy="Name one with --label")
+        remedy = "Name one with --label, or all that ask the same with a * in place of their number"
+        raise table.error(f"several columns hold answers: {listed}", remedy=remedy)
     return answers[0] if answers else None
 
 

@@ -87,7 +87,7 @@ def read_corpus(table: Table, columns: Mapping[str, str] | None = None) -> Corpu
     check_item_count(table, len(table.frame))
     found = _find_columns(table, columns or {})
     reader = _Reader(CorpusFile(found, list(table.warnings)))
-    if unused := [header for header in table.frame.columns if header not in found.values()]:
+    if unused := [header for header in table.own_columns if header not in found.values()]:
         listed = ", ".join(map(quoted, unused[:10])) + (" and more" if len(unused) > 10 else "")
         reader.file.warnings.append(f"{table.name}: these columns are not used: {listed}.")
     for row, *cells in table.frame[list(found.values())].itertuples(name=None):

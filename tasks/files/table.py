@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from tasks.errors import UserError
-from tasks.files import headers
+from tasks.files import headers, mturk
 from tasks.files.cells import FORBIDDEN, all_text, as_cell, as_column, forbidden_cause
 from tasks.files.numerals import read_numbers
 from tasks.files.problems import problem, quoted
@@ -55,14 +55,24 @@ class Table:
             return self.find("WorkerId")
         return None
 
+    @property
+    def own_columns(self) -> list[str]:
+        return mturk.own_columns(self.frame.columns)
+
+    @property
+    def listed_columns(self) -> str:
+        """For a message. MTurk's own would crowd out the ones that the user is looking for."""
+        own = self.own_columns
+        listed = ", ".join(map(quoted, own[:_LISTED_COLUMNS]))
+        if (more := len(own) - _LISTED_COLUMNS) > 0:
+            listed += f" and {more:,} more"
+        return listed + (", besides MTurk's own" if len(own) < len(self.frame.columns) else "")
+
     def require(self, *names: str) -> str:
         if (found := self.find(*names)) is not None:
             return found
-        listed = ", ".join(quoted(header) for header in self.frame.columns[:_LISTED_COLUMNS])
-        if (more := len(self.frame.columns) - _LISTED_COLUMNS) > 0:
-            listed += f" and {more:,} more"
         raise self.error(
-            f"there is no column {' or '.join(map(quoted, names))}. Its columns are {listed}",
+            f"there is no column {' or '.join(map(quoted, names))}. Its columns are {self.listed_columns}",
             remedy=f"Name the right column {quoted(names[0])} in the header",
         )
 
@@ -102,8 +112,7 @@ class Table:
 
     def _is_mturk(self) -> bool:
         return any(
-            headers.key(header) in ("hitid", "assignmentid", "assignmentstatus")
-            or headers.key(header) != headers.bare_key(header)
+            headers.key(header) in ("hitid", "assignmentid", "assignmentstatus") or mturk.is_field(header)
             for header in self.frame.columns
         )
 
@@ -149,6 +158,8 @@ def assemble(
         cause = "it has a header but no rows" if kept else "it is empty"
         raise table.error(cause, remedy="Add at least one row under a header")
     _leave_out_rejected(table)
+    if count := mturk.empty_blanks(table.frame):
+        table.warnings.append(f"{name}: read {mturk.BLANK} as empty in {count:,} cell{'s' * (count > 1)}.")
     return table
 
 

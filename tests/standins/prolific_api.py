@@ -66,12 +66,15 @@ def route(method, path):
 def handle(site, request):
     if request.headers.get("Authorization") != f"Token {site.token}":
         return Reply(401, {"detail": "Invalid token."})
-    for method, pattern, function in ROUTES:
-        if method == request.method and (match := pattern.fullmatch(request.path)):
-            given = json.loads(request.body) if request.body else request.query
-            break
-    else:
+    routes = [
+        (function, match)
+        for method, pattern, function in ROUTES
+        if method == request.method and (match := pattern.fullmatch(request.path))
+    ]
+    if not routes:
         return error(404, "Not found.").reply
+    function, match = routes[0]
+    given = json.loads(request.body) if request.body else request.query
 
     def act():
         result = function(site, given, *match.groups())
