@@ -45,7 +45,7 @@ def agreement(
     """Measure agreement among rows of `item`, `annotator` and `label`, as `goldsmith agreement` does.
 
     Returns a row for each item, with `item`, `label`, `votes`, `answers` and `tied`. Its `attrs` hold
-    `fleiss_kappa`, `krippendorff_alpha` and the command's other figures.
+    `fleiss_kappa`, `krippendorff_alpha` and the command's other figures. `method="dawid-skene"` adds `probability`.
     """
     from annotation.labels.file_agreement import table_agreement
     from tasks.files import Table

@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from annotation.aggregation.agreement import count_labels, fleiss_kappa, krippendorff_alpha, most_voted
+from annotation.aggregation.dawid_skene import class_chances, likeliest
 from tasks.errors import UserError
 
 
@@ -38,7 +39,19 @@ class Consensus:
 
 def majority(given: Labels) -> pd.DataFrame:
     """The label with the most votes. An item whose leading labels tie has none, and lists them in `tied`."""
-    leaders, votes = most_voted(count_labels(given.items, given.labels))
+    return _table(given, *most_voted(count_labels(given.items, given.labels)))
+
+
+def dawid_skene(given: Labels) -> pd.DataFrame:
+    """The likeliest label, with its `probability`. It may have fewer votes than another."""
+    chances = class_chances(given.items, given.annotators, given.labels)
+    leaders = likeliest(chances)
+    chosen = np.array([leading[0] for leading in leaders])
+    votes = np.bincount(given.items, given.labels == chosen[given.items]).astype(np.int64)
+    return _table(given, leaders, votes).assign(probability=chances.max(axis=1))
+
+
+def _table(given: Labels, leaders: list[list[int]], votes: NDArray[np.int64]) -> pd.DataFrame:
     names = [[given.label_names[label] for label in leading] for leading in leaders]
     return pd.DataFrame(
         {
@@ -51,7 +64,7 @@ def majority(given: Labels) -> pd.DataFrame:
     )
 
 
-METHODS: dict[str, Callable[[Labels], pd.DataFrame]] = {"majority": majority}
+METHODS: dict[str, Callable[[Labels], pd.DataFrame]] = {"majority": majority, "dawid-skene": dawid_skene}
 
 
 def find_consensus(given: Labels, *, level: str = "nominal", method: str = "majority") -> Consensus:

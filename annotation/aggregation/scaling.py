@@ -42,6 +42,7 @@ class Scaling:
     expected_reliability: float | None = None
     spread: float | None = None
     warnings: list[str] = field(default_factory=list)
+    annotators: list[dict[str, Any]] = field(default_factory=list)  # filled in for files
 
     def as_dict(self) -> dict[str, Any]:
         """Plain Python values for JSON, with None for whatever is undefined."""
@@ -59,6 +60,7 @@ class Scaling:
             "method": self.method,
             "reliability": asdict(self.reliability),
             **({"expected_reliability": self.expected_reliability, "spread": self.spread} if logit else {}),
+            "annotators": self.annotators,
             "scores": [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)],
         }
 

@@ -1,10 +1,13 @@
 """Scores straight from files or a DataFrame, with no study. Each function also returns its warnings."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
+from annotation.aggregation.judges import judges
+from annotation.aggregation.judgments import Judgments
 from annotation.aggregation.scaling import Scaling, score_judgments
 from annotation.bestworst.judgment_files import HEADERS, read_judgments
 from tasks.files import Table, read_table
@@ -26,7 +29,7 @@ def score_files(
     files = {Path(path).resolve(): Path(path) for path in paths}
     tables = [read_table(path, expect=expect, encoding=encoding, sheet=sheet) for path in files.values()]
     loaded = read_judgments(tables, columns, skip_invalid=skip_invalid)
-    scaling = score_judgments(loaded.judgments, method=method, split=split, seed=seed)
+    scaling = _score(loaded.judgments, method, split, seed)
     return scaling, loaded.warnings + scaling.warnings
 
 
@@ -40,5 +43,10 @@ def score_frame(
     skip_invalid: bool = False,
 ) -> tuple[Scaling, list[str]]:
     loaded = read_judgments([Table.from_frame(frame)], columns, skip_invalid=skip_invalid)
-    scaling = score_judgments(loaded.judgments, method=method, split=split, seed=seed)
+    scaling = _score(loaded.judgments, method, split, seed)
     return scaling, loaded.warnings + scaling.warnings
+
+
+def _score(judgments: Judgments, method: str | None, split: str | None, seed: int) -> Scaling:
+    scaling = score_judgments(judgments, method=method, split=split, seed=seed)
+    return replace(scaling, annotators=judges(judgments, logit=scaling.method == "logit"))

@@ -12,7 +12,7 @@ from annotation.bestworst.summary import describe_scores
 from tasks.forms.values import form_values, valid, with_changes
 from tasks.models import Member, Stage, Study, Task
 from tasks.progress import simulated_answers
-from tasks.seams import Estimate, Forecast, Json, Progress, Reading, ReadOptions
+from tasks.seams import Effect, Estimate, Forecast, Json, Progress, Reading, ReadOptions
 from tasks.text import plural
 
 INSTRUCTIONS = """\
@@ -116,6 +116,16 @@ class BestWorst:
 
         scaling = study_scaling(study, **options)
         return scaling.as_dict() | {"simulated": simulated_answers(study), "warnings": scaling.warnings}
+
+    def annotators(self, study: Study) -> list[Json]:
+        from annotation.bestworst.annotators import annotators
+
+        return annotators(study)
+
+    def without(self, member: Member) -> Effect:
+        from annotation.bestworst.annotators import without
+
+        return without(member)
 
     def describe(self, report: Json) -> str:
         return describe_scores(report)

@@ -1,7 +1,7 @@
 """Scores as plain text, for the terminal."""
 
 from tasks.seams import Json
-from tasks.text import one_line, plural
+from tasks.text import flag_lines, one_line, plural
 
 ROWS_SHOWN = 20
 
@@ -21,7 +21,11 @@ def describe_scores(report: Json) -> str:
         lines.append(
             f"Expected reliability, against a rerun of the same size: {report['expected_reliability']:.4f}."
         )
-    lines += [f"Split-half reliability by {reliability['split']}: {figures}.", ""]
+    lines += [
+        f"Split-half reliability by {reliability['split']}: {figures}.",
+        *flag_lines(report["annotators"]),
+        "",
+    ]
     for before, row in zip([{"set": None}, *scores], scores[:ROWS_SHOWN], strict=False):
         if row["set"] != before["set"]:
             lines.append(one_line(row["set"]))

@@ -24,7 +24,10 @@ def describe_agreement(report: Json) -> str:
     lines += ["", f"Labels by {report['method']}, with {plural(report['ties'], 'tie')}:"]
     for row in labels[:ROWS_SHOWN]:
         label = f"tie between {' and '.join(row['tied'])}" if row["tied"] else row["label"]
-        lines.append(f"  {one_line(row['item'])}: {one_line(label)} ({row['votes']} of {row['answers']})")
+        chance = f", probability {row['probability']:.2f}" if "probability" in row else ""
+        lines.append(
+            f"  {one_line(row['item'])}: {one_line(label)} ({row['votes']} of {row['answers']}{chance})"
+        )
     if len(labels) > ROWS_SHOWN:
         lines.append(f"… and {len(labels) - ROWS_SHOWN:,} more. --out or --json gives them all.")
     return "\n".join(lines)

@@ -26,6 +26,8 @@ class Alignment:
     abstract: Span
     narrative: Span
     votes: list[Vote] = field(default_factory=list)
+    # Its label for each question, where a study decides them otherwise than by majority.
+    weighed: dict[str, str | None] | None = field(default=None, compare=False)
 
 
 @dataclass(slots=True)

@@ -32,13 +32,19 @@ class PipelineForm(forms.Form):
         help_text="That saves money. The co-occurrence matrix stays the same, but the rewrite "
         "counts then leave the other alignments out.",
     )
+    label_method = forms.ChoiceField(
+        label="How votes become rewrite labels",
+        choices=Pipeline.LabelMethod.choices,
+        required=False,
+        help_text="Dawid-Skene helps when voters differ in care and each gives many votes. You can change it at any time.",
+    )
     SWITCHES = ("own_work", "compare_after_reading", "label_only_good")
 
     def __init__(self, data: Any, study: Study) -> None:
         self.study, self.pipeline = study, Pipeline.objects.get(study=study)
         self.stages = list(study.stages.all())
         self.seats = list(self.pipeline.writers.select_related("member__person"))
-        initial = {name: getattr(self.pipeline, name) for name in self.SWITCHES}
+        initial = {name: getattr(self.pipeline, name) for name in (*self.SWITCHES, "label_method")}
         super().__init__(data, initial=initial | {"writers": len(self.seats)})
         # A browser leaves out what is disabled. A script that sends a change is told that it is too late.
         self.fields["writers"].disabled = study.state != Study.State.DRAFT and "writers" not in (data or {})
@@ -99,6 +105,7 @@ class PipelineForm(forms.Form):
             setattr(self.pipeline, name, values[name])
         if self.study.state != Study.State.DRAFT and changed - {"label_only_good"}:
             self.pipeline.ever_loosened = True
+        self.pipeline.label_method = values["label_method"] or self.pipeline.label_method
         self.pipeline.save()
         self._seat_writers()
         cursors.rewind(self.stages)

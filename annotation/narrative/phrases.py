@@ -58,7 +58,9 @@ def qualities(narrative: Narrative, abstract: Abstract) -> list[Quality]:
 
 
 def labels(alignment: Alignment) -> dict[str, str | None]:
-    """For each question, the answer of more than half of the votes so far, or None."""
+    """For each question, the label that was weighed, or else the answer of more than half of the votes, or None."""
+    if alignment.weighed:
+        return alignment.weighed
     answers: dict[str, list[str]] = {question: [] for question in QUESTIONS}
     for vote in alignment.votes:
         answers[vote.question].append(vote.answer)

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 from annotation.narrative import corpus, models
-from tasks.models import Answer, Study
+from tasks.models import Answer, Member, Study
 from tasks.models.queue import counted_answer
 
 UNNAMED = "unnamed"
@@ -14,18 +14,42 @@ _NUMBERED = re.compile(rf"({UNNAMED}|(?:annotator|simulated)-\d+)/\d+")
 Naming = Callable[[int | None, int, str], str]
 
 
-def study_corpus(study: Study, narrative_ids: Sequence[int] | None = None) -> list[corpus.Narrative]:
+def study_corpus(
+    study: Study, narrative_ids: Sequence[int] | None = None, *, label_method: str | None = None
+) -> list[corpus.Narrative]:
     """The counted answers, by pseudonym, in the order in which they were stored.
 
     Comparisons tell abstracts apart by their writers, so one person's second abstract of a narrative is signed
     "annotator-3/2".
     """
     names: dict[int | None, str] = {member.id: member.pseudonym for member in study.members.all()}
-    return named_corpus(study, narrative_ids, lambda member, _, suffix: names.get(member, UNNAMED) + suffix)
+    return named_corpus(
+        study, narrative_ids, lambda member, _, suffix: names.get(member, UNNAMED) + suffix, label_method
+    )
 
 
-def named_corpus(study: Study, narrative_ids: Sequence[int] | None, name: Naming) -> list[corpus.Narrative]:
-    return _Reader(study, narrative_ids, name).read()
+def named_corpus(
+    study: Study, narrative_ids: Sequence[int] | None, name: Naming, label_method: str | None = None
+) -> list[corpus.Narrative]:
+    """Rewrites are labelled by the study's own method, unless another is given."""
+    reader = _Reader(study, narrative_ids, name)
+    narratives = reader.read()
+    reader.add_votes()
+    method = label_method or models.Pipeline.objects.get(study=study).label_method
+    if method == models.Pipeline.LabelMethod.DAWID_SKENE:
+        from annotation.narrative.weighing import weighed_labels
+
+        weighed = weighed_labels(study)
+        for alignment_id, alignment in reader.alignments.items():
+            alignment.weighed = weighed.get(alignment_id)
+    return narratives
+
+
+def corpus_without_votes(
+    study: Study, name: Naming, left_out: Member | None = None
+) -> list[corpus.Narrative]:
+    """Much quicker to read, since most answers are votes."""
+    return _Reader(study, None, name, left_out).read()
 
 
 def bare_narratives(study: Study, narrative_ids: Sequence[int] | None = None) -> dict[int, corpus.Narrative]:
@@ -58,8 +82,10 @@ def is_simulated(name: str) -> bool:
 class _Reader:
     """Takes no lock, so whatever hangs on something that it did not see is left out."""
 
-    def __init__(self, study: Study, narrative_ids: Sequence[int] | None, name: Naming) -> None:
-        self.study, self.narrative_ids, self.name = study, narrative_ids, name
+    def __init__(
+        self, study: Study, narrative_ids: Sequence[int] | None, name: Naming, left_out: Member | None = None
+    ) -> None:
+        self.study, self.narrative_ids, self.name, self.left_out = study, narrative_ids, name, left_out
         self.stages = dict(study.stages.values_list("key", "id"))
         self.narratives = bare_narratives(study, narrative_ids)
         self.abstracts: dict[int, corpus.Abstract] = {}
@@ -70,7 +96,6 @@ class _Reader:
         self._comparisons()
         self._selections()
         self._alignments()
-        self._votes()
         return list(self.narratives.values())
 
     def _answers(
@@ -78,6 +103,8 @@ class _Reader:
     ) -> Iterable:
         """Rows of member, assignment, the fields of the task's subject and those of the answer."""
         answers = Answer.objects.filter(counted_answer(""))
+        if self.left_out:
+            answers = answers.exclude(assignment__member=self.left_out)
         if self.narrative_ids is None:
             answers = answers.filter(assignment__task__stage=self.stages[stage])
         else:
@@ -134,7 +161,7 @@ class _Reader:
                 self.alignments[alignment] = made
                 self.abstracts[abstract].alignments.append(made)
 
-    def _votes(self) -> None:
+    def add_votes(self) -> None:
         for question in corpus.QUESTIONS:
             for member, assignment, alignment, value in self._answers(question, ["alignment"], "vote__value"):
                 if labelled := self.alignments.get(alignment):

@@ -11,10 +11,11 @@ from annotation.narrative.kinds.instructions import INSTRUCTIONS
 from annotation.narrative.models import Abstract, Pipeline
 from annotation.narrative.study_corpus import study_corpus
 from annotation.narrative.summary import describe
+from tasks.errors import UserError
 from tasks.forms.values import form_values, valid, with_changes
 from tasks.models import Member, Stage, Study, Task
 from tasks.progress import simulated_answers
-from tasks.seams import Estimate, Forecast, Json, Progress, Reading, ReadOptions
+from tasks.seams import Effect, Estimate, Forecast, Json, Progress, Reading, ReadOptions
 from tasks.text import plural
 
 STAGES = ("write", "compare", "select", "align", *QUESTIONS)
@@ -112,7 +113,23 @@ class Narratives:
     def report(self, study: Study, **options: Any) -> Json:
         from annotation.narrative.figures import report
 
-        return report(study_corpus(study)) | {"simulated": simulated_answers(study)}
+        method = options.get("method") or Pipeline.objects.get(study=study).label_method
+        if method not in Pipeline.LabelMethod.values:
+            raise UserError(
+                f"There is no method {method!r} for rewrite labels. Choose majority or dawid-skene."
+            )
+        figures = report(study_corpus(study, label_method=method))
+        return figures | {"label_method": method, "simulated": simulated_answers(study)}
+
+    def annotators(self, study: Study) -> list[Json]:
+        from annotation.narrative.annotators import annotators
+
+        return annotators(study)
+
+    def without(self, member: Member) -> Effect:
+        from annotation.narrative.excluding import without
+
+        return without(member)
 
     def describe(self, report: Json) -> str:
         return describe(report)

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from tasks.text import flag_lines
+
 
 def describe(report: dict[str, Any]) -> str:
     alignments, agreement, kappa = (
@@ -21,6 +23,7 @@ def describe(report: dict[str, Any]) -> str:
         for name in ("confident", "precise", "both"):
             figures[f"  {name}"] = f"{alignments[name]:,} ({alignments[name] / total:.1%})"
     lines = [f"{name:<20}{value}" for name, value in figures.items()]
+    lines += flag_lines(report.get("annotators", []))
     if any(report["rewrite_counts"].values()):
         lines += ["", "Rewrites, in all alignments:"]
         lines += [f"  {_title(name):<24}{count:>8,}" for name, count in report["rewrite_counts"].items()]

@@ -9,7 +9,7 @@ from annotation.narrative.stored_answers import annotators
 from annotation.narrative.study_corpus import UNNAMED, is_simulated, person, study_corpus
 from exports.collection import collection_facts
 from exports.dataset import DataTable, Description
-from exports.narrative.methods import REFERENCE, methods_paragraph
+from exports.narrative.methods import DAWID_SKENE, REFERENCE, methods_paragraph
 from exports.narrative.tables import all_tables
 from tasks.models import Assignment, Study, Task
 from tasks.seams import Json
@@ -35,18 +35,20 @@ def assemble(study: Study, format: str) -> tuple[Description | None, list[DataTa
 def _description(study: Study, corpus: list[Narrative]) -> Description | None:
     if not any(narrative.abstracts for narrative in corpus):
         return None
-    facts = {
+    facts: Json = {
         "design": _design(study),
         "counts": _counts(study, corpus),
         "report": figures.report(corpus),
         "collection": collection_facts(study),
     }
-    return Description(methods_paragraph(facts), [REFERENCE], facts, _sections(facts))
+    weighed = facts["design"]["label_method"] == Pipeline.LabelMethod.DAWID_SKENE
+    references = [REFERENCE, DAWID_SKENE] if weighed else [REFERENCE]
+    return Description(methods_paragraph(facts), references, facts, _sections(facts))
 
 
 def _design(study: Study) -> Json:
     pipeline = Pipeline.objects.get(study=study)
-    rules = ("own_work", "compare_after_reading", "ever_loosened", "label_only_good")
+    rules = ("own_work", "compare_after_reading", "ever_loosened", "label_only_good", "label_method")
     return {
         "writers": pipeline.writers.count(),
         "slices": study.narratives.aggregate(slices=Count("slice", distinct=True))["slices"],
@@ -102,6 +104,7 @@ def _sections(facts: Json) -> dict[str, Json]:
             ],
             "One of those was allowed at some time after launch": answer[design["ever_loosened"]],
             "Only confident and precise alignments are labelled": answer[design["label_only_good"]],
+            "Rewrite labels": Pipeline.LabelMethod(design["label_method"]).label,
         },
         "Counts": {_label(name): value for name, value in counts.items() if name != "answers_given_here"},
         "Agreement": {

@@ -9,6 +9,14 @@ REFERENCE = (
     "Jessica Ouyang, Serina Chang and Kathleen McKeown. 2017. Crowd-sourced iterative annotation for narrative "
     "summarization corpora. In EACL."
 )
+DAWID_SKENE = (
+    "A. P. Dawid and A. M. Skene. 1979. Maximum likelihood estimation of observer error-rates using the EM algorithm. "
+    "Applied Statistics 28(1)."
+)
+_LABELS = {
+    "majority": "A rewrite label needed a strict majority of its votes.",
+    "dawid-skene": "Unlike the paper, we inferred rewrite labels from the votes with Dawid and Skene's (1979) model.",
+}
 _ASKED = {
     "compare": "to compare each pair of abstracts of a narrative, without the narrative",
     "select": "to select the sentences that say what each abstract says",
@@ -29,7 +37,7 @@ def methods_paragraph(facts: Json) -> str:
     if here:
         sentences += [*_procedure(facts["design"], stages, here), *_rules(facts["design"], here)]
     sentences += [*_skipped(stages, counts), *_answers(counts), *caveats(facts["collection"])]
-    return " ".join([*sentences, *_figures(facts["report"], counts)])
+    return " ".join([*sentences, *_figures(facts["report"], counts, facts["design"]["label_method"])])
 
 
 def _listed(parts: list[str]) -> str:
@@ -110,7 +118,7 @@ def _answers(counts: Json) -> list[str]:
     return sentences
 
 
-def _figures(report: Json, counts: Json) -> list[str]:
+def _figures(report: Json, counts: Json, label_method: str) -> list[str]:
     sentences = []
     if report["abstract_agreement"] is not None:
         sentences.append(
@@ -133,7 +141,7 @@ def _figures(report: Json, counts: Json) -> list[str]:
             f"those that were both, {both}."
         )
     if counts["votes"]:
-        sentences.append("A rewrite label needed a strict majority of its votes.")
+        sentences.append(_LABELS[label_method])
         if unlabelled := counts["alignments_without_votes"]:
             sentences.append(f"We have no votes for {plural(unlabelled, 'alignment')}.")
     return sentences

@@ -38,7 +38,7 @@ _EXTRACTS = _WHICH | {
     "sentences": "The positions of its sentences, from 0, as a list.",
     "text": "Those sentences. One space stands for any that lie between them and were not selected.",
 }
-_LABEL = "the answer of a strict majority. Empty if there is none."
+_LABEL = "the label, by the method that the datasheet names. Empty if there is none."
 _ALIGNMENTS = _WHICH | {
     "annotator": "The pseudonym of the person who aligned the phrases.",
     "abstract_start": "Where the phrase starts in the abstract, in code points from 0.",

@@ -22,7 +22,10 @@ class Command(GoldsmithCommand):
             help="for Krippendorff's alpha; all but nominal, the default, need numbers",
         )
         parser.add_argument(
-            "--method", choices=["majority"], default="majority", help="how each item gets its label"
+            "--method",
+            choices=["majority", "dawid-skene"],
+            default="majority",
+            help="how each item gets its label; dawid-skene weighs each annotator by their record",
         )
         parser.add_argument(
             "--out", type=Path, metavar="F", help="write the labels: .csv, .tsv, .jsonl, .xlsx or .parquet"
