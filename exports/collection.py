@@ -4,8 +4,9 @@ from django.db.models import Count, Q, Sum
 
 from exports import paid_work
 from tasks.entry import attempts, questions
-from tasks.models import Answer, Assignment, Member, Stage, Study, Terms
+from tasks.models import Answer, Assignment, Check, Member, Pause, Stage, Study, Terms
 from tasks.progress import simulated_answers, stage_progress
+from tasks.quality.figures import FLAGS, rules_of
 from tasks.seams import Json
 from tasks.text import plural
 
@@ -24,6 +25,7 @@ def collection_facts(study: Study) -> Json:
         "excluded_answers": excluded.aggregate(n=Sum("screens_done", default=0))["n"],
         "exclusions": exclusions(study),
         "exclusions_undone": study.exclusions.filter(undone_at__isnull=False).count(),
+        "pausing": _pausing(study),
         "corrections": corrections.count(),
         "spare_answers": assignments.spare().aggregate(n=Sum("screens_done", default=0))["n"],
         **unfinished.aggregate(
@@ -61,6 +63,7 @@ def _stage(stage: Stage) -> Json:
             sizing="stage", counted__gt=stage.answers_wanted
         ).count(),
         "test": _test(stage),
+        "checks": _checks(stage),
         "reworded": stage.reworded,
         "skipped": stage.mode == Stage.Mode.SKIPPED,
         "answers_wanted": stage.answers_wanted,
@@ -98,6 +101,30 @@ def _test(stage: Stage) -> Json | None:
     }
 
 
+def _checks(stage: Stage) -> Json | None:
+    answered = Check.objects.filter(question__stage=stage, right__isnull=False)
+    found = answered.aggregate(
+        questions=Count("question__position", distinct=True),
+        people=Count("member", distinct=True),
+        answers=Count("id"),
+        passed=Count("id", filter=Q(right=True, question__retired=False)),
+        set_aside=Count("id", filter=Q(question__retired=True)),
+    )
+    return {"rate": stage.check_rate, **found} if found["answers"] else None
+
+
+def _pausing(study: Study) -> Json:
+    rules = rules_of(study)
+    under = f" (under {rules.check_mark}% passed, after at least {rules.fewest_checks})"
+    return {
+        "rules": [FLAGS[flag] + under * (flag == "checks") for flag in rules.pause_for],
+        "pauses": [
+            {"annotator": each.member.pseudonym, "rule": each.reason or None, "lifted": bool(each.lifted_at)}
+            for each in Pause.objects.filter(member__study=study).select_related("member")
+        ],
+    }
+
+
 def caveats(facts: Json) -> list[str]:
     """Sentences that a methods paragraph needs if it is to be true."""
     launched = [stage for stage in facts["stages"] if stage["launched"] and not stage["skipped"]]
@@ -110,6 +137,15 @@ def caveats(facts: Json) -> list[str]:
         sentences.append(
             f"Annotators first had to pass a qualification test{where}"
             + (", with exceptions that the datasheet counts." if excepted else ".")
+        )
+    if checks := sum(stage["checks"]["answers"] for stage in facts["stages"] if stage["checks"]):
+        sentences.append(
+            f"Check questions with known answers were mixed into the work; the data leaves out the "
+            f"{plural(checks, 'answer')} to them."
+        )
+    if paused := {each["annotator"] for each in facts["pausing"]["pauses"] if each["rule"]}:
+        sentences.append(
+            f"Quality rules paused {plural(len(paused), 'annotator')}, which by itself removed no answers."
         )
     if waiting:
         sentences.append(f"Collection was incomplete, with {plural(waiting, 'task')} still short of answers.")

@@ -74,6 +74,18 @@ def _collection(facts: Json) -> Iterator[str]:
                     "People whose answers count although they did not pass": test["worked_without_passing"],
                 }
             )
+        if checks := stage["checks"]:
+            yield "### Check questions, which are not in the data"
+            yield _list(
+                {
+                    "Share of tasks, as it stood at export": f"{checks['rate']}%",
+                    "Questions that were answered": checks["questions"],
+                    "People who answered some": checks["people"],
+                    "Answers": checks["answers"],
+                    "Of those, right": checks["passed"],
+                    "Of those, set aside because the question was changed or removed": checks["set_aside"],
+                }
+            )
         if stage["instructions"].strip():
             yield "### Instructions, as they stood at export"
             yield _verbatim(stage["instructions"])
@@ -86,6 +98,7 @@ def _collection(facts: Json) -> Iterator[str]:
             yield f"Content warning: {_text(terms['warning'])}"
         if terms["consent"]:
             yield _verbatim(terms["consent"])
+    yield from _pauses(facts["pausing"])
     yield "## What was left out"
     yield _list(
         {
@@ -102,6 +115,19 @@ def _collection(facts: Json) -> Iterator[str]:
             (each["annotator"] or "unknown", each["answers"], each["reason"]) for each in facts["exclusions"]
         ]
         yield _table(("Annotator", "Answers excluded", "Reason"), rows)
+
+
+def _pauses(facts: Json) -> Iterator[str]:
+    if facts["rules"] or facts["pauses"]:
+        yield "## Pauses"
+        rules = "; ".join(facts["rules"]) or "none"
+        yield f"A pause stops new work and removes no answers. Rules that pause, as they stood at export: {rules}."
+    if facts["pauses"]:
+        rows = [
+            (each["annotator"], each["rule"] or "A manager's decision", "yes" if each["lifted"] else "no")
+            for each in facts["pauses"]
+        ]
+        yield _table(("Annotator", "Paused for", "Lifted"), rows)
 
 
 def _files(sheet: Json) -> Iterator[str]:

@@ -5,6 +5,7 @@ from django.apps import AppConfig
 JOB_MODULES = [
     "tasks.crowd.tending",
     "tasks.loading",
+    "tasks.quality.rules",
     "tasks.queue.exclusions",
     "tasks.queue.sizing",
     "tasks.schedule",

@@ -1,9 +1,10 @@
 """Who is in a study, and in what role."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from django.db import transaction
 from django.db.models import Max
+from django.utils import timezone
 
 from tasks.errors import UserError
 from tasks.models import Member, Person, Role, Study
@@ -62,10 +63,16 @@ def set_role(member: Member, role: str) -> None:
 
 
 @transaction.atomic
-def set_paused(member: Member, paused: bool) -> None:
-    """A paused member can finish what they hold, and gets nothing new."""
+def set_paused(
+    member: Member, paused: bool, *, actor: Person | None = None, flags: Sequence[str] = (), reason: str = ""
+) -> None:
+    """A paused member can finish what they hold, and gets nothing new. A rule gives its `flags` and `reason`."""
     member.lock()
     if not paused and member.excluded:
         raise UserError(f"The answers of {member.name} are excluded. Undo that to give them work again.")
+    if not paused:
+        member.pauses.filter(lifted_at=None).update(lifted_at=timezone.now())
+    elif not member.paused:
+        member.pauses.create(made_by=actor, flags=list(flags), reason=reason)
     member.paused = paused
     member.save(update_fields=["paused"])

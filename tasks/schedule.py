@@ -3,6 +3,7 @@
 from celery import shared_task
 
 from tasks.jobs import send_due_jobs
+from tasks.quality.rules import look_where_due
 from tasks.queue.slots import free_lapsed_leases
 
 
@@ -11,4 +12,9 @@ def sweep_leases() -> None:
     free_lapsed_leases()
 
 
-SECONDS_BETWEEN = {send_due_jobs.name: 2, sweep_leases.name: 20}
+@shared_task(name="watch_quality")
+def watch_quality() -> None:
+    look_where_due()
+
+
+SECONDS_BETWEEN = {watch_quality.name: 15, send_due_jobs.name: 2, sweep_leases.name: 20}

@@ -1,7 +1,19 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
-from tasks.views import accounts, entry, home, jobs, overview, people, unfinished, upload, visit, work
+from tasks.views import (
+    accounts,
+    entry,
+    home,
+    jobs,
+    overview,
+    people,
+    quality,
+    unfinished,
+    upload,
+    visit,
+    work,
+)
 from tasks.views.crowd import batch, funds, launching, reviewing
 
 crowd_pages = [
@@ -38,10 +50,16 @@ study_pages = [
     path("tests/<slug:key>/new/", entry.question, name="new-question"),
     path("tests/<slug:key>/<int:question_id>/", entry.question, name="question"),
     path("people/<int:number>/tests/<slug:key>/<slug:action>", entry.decide, name="test-decision"),
+    path("quality/", quality.page, name="quality"),
+    path("quality/rules", quality.pausing, name="pausing"),
+    path("quality/<slug:key>/rate", quality.rate, name="check-rate"),
+    path("quality/<slug:key>/new/", entry.question, {"check": True}, name="new-check"),
+    path("quality/<slug:key>/<int:question_id>/", entry.question, {"check": True}, name="check"),
     path("people/", people.everyone, name="people"),
     path("people/invitations/<slug:role>", people.invitation, name="invitation"),
     path("people/exclusions/<int:exclusion_id>/undo", people.undo, name="undo-exclusion"),
     path("people/<int:number>/", people.person, name="person"),
+    path("people/<int:number>/exclusion/", people.exclusion, name="exclusion"),
     path("people/<int:number>/<slug:action>", people.change, name="person-action"),
     path("jobs/", jobs.unfinished, name="jobs"),
     path("jobs/<int:job_id>/retry", jobs.retry, name="job-retry"),

@@ -23,7 +23,7 @@ Measures = dict[int, Measure]
 # Answers that name nobody count among the others, as those of one person.
 NOBODY = 0
 _COMPARISONS = {
-    "": "“Different events”",
+    "": "“No, different”",
     "first": "the first summary",
     "second": "the second summary",
     "both": "both summaries",

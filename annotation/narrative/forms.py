@@ -36,7 +36,7 @@ class PipelineForm(forms.Form):
         label="How votes become rewrite labels",
         choices=Pipeline.LabelMethod.choices,
         required=False,
-        help_text="Dawid-Skene helps when voters differ in care and each gives many votes. You can change it at any time.",
+        help_text="Dawid-Skene helps when voters differ in care and each gives many votes. You can change it later.",
     )
     SWITCHES = ("own_work", "compare_after_reading", "label_only_good")
 

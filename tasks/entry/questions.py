@@ -16,6 +16,11 @@ def current(stage: Stage, *, checks: bool = False) -> QuerySet[Question]:
     return stage.questions.filter(retired=False, is_check=checks)
 
 
+def words(question: Question) -> str:
+    """One line by which a manager can tell it from the others."""
+    return " · ".join(line for value in question.source.values() for line in str(value).splitlines())
+
+
 def needed(stage: Stage, questions: int) -> int:
     """The fewest right answers that reach the pass mark."""
     return -(-stage.pass_mark * questions // 100)

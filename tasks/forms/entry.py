@@ -34,3 +34,9 @@ class KeyForm(forms.Form):
     key = forms.JSONField(required=False, widget=forms.HiddenInput)
     # The example for which the key was given.
     drawn = forms.JSONField(required=False, widget=forms.HiddenInput)
+
+
+class CheckKeyForm(KeyForm):
+    """A check gives no feedback, so it has nothing to explain."""
+
+    explanation = forms.CharField(required=False, max_length=0)

@@ -1,4 +1,4 @@
-"""The manager's pages for consent and tests."""
+"""The manager's pages for consent and tests, and for writing a test or check question."""
 
 from typing import Any
 
@@ -12,10 +12,11 @@ from tasks.access import study_view
 from tasks.drawing import drawing
 from tasks.entry import attempts, consent, questions
 from tasks.errors import UserError
-from tasks.forms.entry import KeyForm, RulesForm, TermsForm
+from tasks.forms.entry import CheckKeyForm, KeyForm, RulesForm, TermsForm
 from tasks.forms.values import valid
 from tasks.models import Member, Question, Role, Stage
 from tasks.seams import Example, Json
+from tasks.views import quality
 from tasks.views.actions import attempt
 
 
@@ -45,19 +46,12 @@ def _test(stage: Stage) -> dict[str, Any]:
     )
     return {
         "stage": stage,
-        "questions": [
-            (each, " · ".join(line for value in each.source.values() for line in str(value).splitlines()))
-            for each in asked.order_by("position")
-        ],
+        "questions": [(each, questions.words(each)) for each in asked.order_by("position")],
         "needed": questions.needed(stage, len(asked)),
         "stock": len(stage.task_kind.stock_examples(stage)),
         "rules": RulesForm(initial=vars(stage), auto_id=f"{stage.key}-%s"),
         "tally": attempts.tally(stage),
     }
-
-
-def _to_list(stage: Stage) -> HttpResponse:
-    return redirect(f"{reverse('entry', args=[stage.study.name])}#test-{stage.key}")
 
 
 @study_view(Role.MANAGER)
@@ -75,17 +69,24 @@ def rules(request: HttpRequest, member: Member, key: str) -> HttpResponse:
 
 @study_view(Role.MANAGER)
 @require_http_methods(["GET", "HEAD", "POST"])
-def question(request: HttpRequest, member: Member, key: str, question_id: int | None = None) -> HttpResponse:
+def question(
+    request: HttpRequest, member: Member, key: str, question_id: int | None = None, check: bool = False
+) -> HttpResponse:
     """The example is written first and then drawn, and the manager gives the key by answering it."""
     stage = get_object_or_404(member.study.stages, key=key)
-    stored = get_object_or_404(stage.questions, id=question_id) if question_id else None
+    stored = get_object_or_404(stage.questions, id=question_id, is_check=check) if question_id else None
+    page, part = (
+        (quality.address(stage), "checks")
+        if check
+        else (reverse("entry", args=[member.study.name]), f"test-{key}")
+    )
     if stored and "remove" in request.POST:
         attempt(request, lambda: _remove(stored))
-        return redirect("entry", member.study.name)
+        return redirect(page)
     posted = request.method == "POST"
     form = stage.task_kind.example_form(request.POST if posted else stored.source if stored else None)
     source = form.cleaned_data if form.is_valid() else None
-    given, problem = KeyForm(request.POST), ""
+    given, problem = (CheckKeyForm if check else KeyForm)(request.POST), ""
     given.is_valid()
     answer = given.cleaned_data.get("key") if posted else stored.key if stored else None
     if posted and source != given.cleaned_data.get("drawn"):
@@ -93,14 +94,16 @@ def question(request: HttpRequest, member: Member, key: str, question_id: int | 
         answer = None
         problem = "The example has changed. Give its right answer again." if "save" in request.POST else ""
     elif source and "save" in request.POST:
-        problem = _save(stage, source, given, stored)
+        problem = _save(stage, source, given, stored, check)
         if not problem:
-            return _to_list(stage)
+            return redirect(f"{page}#{part}")
     explanation = request.POST.get("explanation", stored.explanation if stored else "")
     context = {
         "member": member,
         "stage": stage,
         "stored": stored,
+        "check": check,
+        "listed_at": f"{page}#{part}",
         "form": form,
         "problem": problem,
         "key_form": KeyForm(initial={"explanation": explanation, "key": answer, "drawn": source}),
@@ -114,12 +117,12 @@ def _remove(stored: Question) -> str:
     return "The question is removed."
 
 
-def _save(stage: Stage, source: Json, given: KeyForm, stored: Question | None) -> str:
+def _save(stage: Stage, source: Json, given: KeyForm, stored: Question | None, check: bool) -> str:
     """What stood in the way, if anything."""
     try:
         values = valid(given)
         key = values["key"] if isinstance(values["key"], dict) else {}
-        questions.save(stage, Example(source, key, values["explanation"]), stored)
+        questions.save(stage, Example(source, key, values["explanation"]), stored, check=check)
     except UserError as error:
         return str(error)
     return ""

@@ -13,6 +13,7 @@ from tasks.access import study_view
 from tasks.entry import attempts
 from tasks.models import Member, Role
 from tasks.progress import member_progress
+from tasks.quality import figures
 from tasks.queue import exclusions
 from tasks.views.actions import attempt, go_back
 
@@ -68,7 +69,11 @@ def person(request: HttpRequest, member: Member, number: int) -> HttpResponse:
 
 
 def _person_page(request: HttpRequest, member: Member, other: Member, link: str = "") -> HttpResponse:
+    rows, behind = figures.for_a_page(member.study)
     context = {
+        "quality": [row for row in rows if row.member == other],
+        "behind": behind,
+        "pause": other.pauses.filter(lifted_at=None).first(),
         "member": member,
         "other": other,
         "row": next(row for row in member_progress(member.study) if row.member == other),
@@ -86,6 +91,16 @@ def _person_page(request: HttpRequest, member: Member, other: Member, link: str 
 
 
 @study_view(Role.MANAGER)
+@require_safe
+def exclusion(request: HttpRequest, member: Member, number: int) -> HttpResponse:
+    other = get_object_or_404(member.study.members, number=number)
+    if other.excluded:
+        return redirect("person", member.study.name, number)
+    context = {"loss": exclusions.loss(other), "effect": member.study.study_type.without(other)}
+    return render(request, "tasks/quality/exclusion.html", context | {"member": member, "other": other})
+
+
+@study_view(Role.MANAGER)
 @require_POST
 def change(request: HttpRequest, member: Member, number: int, action: str) -> HttpResponse:
     other = get_object_or_404(member.study.members, number=number)
@@ -98,7 +113,7 @@ def change(request: HttpRequest, member: Member, number: int, action: str) -> Ht
                 people.set_role(other, request.POST.get("role", ""))
                 return f"The role of {other.name} is now {other.role}."
             case "pause" | "resume":
-                people.set_paused(other, action == "pause")
+                people.set_paused(other, action == "pause", actor=member.person)
                 return f"{other.name} {'gets no new work' if other.paused else 'can work again'}."
             case "exclude":
                 exclusions.exclude_member(other, request.POST.get("reason", ""), actor=member.person)

@@ -9,6 +9,7 @@ OWN_TABS = [
     Tab("Upload", "upload", 20),
     Tab("Tests", "entry", 45),
     Tab("People", "people", 50),
+    Tab("Quality", "quality", 52),
     Tab("Crowd", "crowd", 55),
 ]
 # A study type's tabs at these positions are steps to take before launch.

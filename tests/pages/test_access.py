@@ -1,15 +1,26 @@
 import pytest
 
+from tasks.crowd import review
 from tasks.urls import study_pages
+from tests.crowd.helpers import Worker, launch
 
 PAGES = [
     "upload/",
     "people/",
     "people/3/",
+    "people/3/exclusion/",
+    "quality/",
+    "quality/{key}/new/",
     "tests/",
     "tests/{key}/new/",
     "stages/{key}/tasks/",
     "stages/{key}/tasks/?finished=1&page=x",
+    "crowd/",
+    "crowd/ledger/?state=x&page=x",
+    "crowd/launch/link/",
+    "crowd/launch/prolific/?reward=x",
+    "crowd/launch/mturk/?stage=x",
+    "crowd/launch/link/confirm/",
 ]
 BUTTONS = [
     "steer/close",
@@ -20,10 +31,17 @@ BUTTONS = [
     "people/invitations/manager",
     "people/exclusions/1/undo",
     "people/3/role",
+    "quality/rules",
+    "quality/{key}/rate",
     "tests/{key}/rules",
     "people/3/tests/{key}/waive",
     "jobs/1/retry",
     "jobs/1/dismiss",
+    "crowd/budget",
+    "crowd/team/{key}",
+    "crowd/payments/1/settle",
+    "crowd/batches/1/stop",
+    "crowd/visits/1/approve",
 ]
 REFUSED = {"researcher": 403, "annotator": 403, "outsider": 404, "stranger": 302}
 
@@ -53,6 +71,31 @@ def test_buttons_need_a_manager_and_a_post(site):
         assert statuses(site, "post", path) == REFUSED, path
         assert site.get(path.format(key=site.stage.key)).status_code == 405, path
     assert statuses(site, "post", site.paste()) == REFUSED
+
+
+def test_paid_work_is_for_the_managers_of_its_own_study(site):
+    site.launch()
+    worker = Worker(launch(site.study), participant="<b>Ada</b>")
+    worker.work(1)
+    review.confirm(worker.visit)
+    batch, visit = f"crowd/batches/{worker.batch.id}/", f"crowd/visits/{worker.visit.id}/"
+    spending = [f"{visit}bonus/?amount=1", f"{batch}places/?had={worker.batch.places}&more=1"]
+    pages = [batch, f"{batch}owed/", f"{batch}owed.csv", visit, *spending]
+    for path in [*pages, "crowd/ledger.csv"]:
+        page = site.get(path)
+        assert page.status_code == 200 and "<b>" not in page.text, path
+        assert statuses(site, "get", path) == REFUSED, path
+    for path in [*spending, "crowd/launch/link/confirm/"]:
+        assert statuses(site, "post", path) == REFUSED, path
+    overview = site.get(who="researcher").text
+    assert "Ada" not in overview and "crowd/" not in overview
+
+    site.post("/new/", title="Other", type="best-worst")
+    for path in pages:
+        assert site.get(f"/studies/other/{path}").status_code == 404, path
+    payment = worker.batch.payments.first()
+    for path in (f"{batch}stop", f"{visit}approve", f"crowd/payments/{payment.id}/settle"):
+        assert site.clients["manager"].post(f"/studies/other/{path}").status_code == 404, path
 
 
 def test_no_route_of_a_study_is_open_to_outsiders(site):

@@ -3,6 +3,7 @@ from typing import Any
 
 from tasks.commands import Outcome, StudyCommand
 from tasks.models import Study
+from tasks.quality import figures
 
 
 class Command(StudyCommand):
@@ -17,4 +18,5 @@ class Command(StudyCommand):
         choices = {name: options[name] for name in ("method", "split") if options[name]}
         report = study.study_type.report(study, **choices)
         self.warn(report.get("warnings", []))
+        report["annotators"] = [row.as_dict() for row in figures.current(study)]
         return Outcome(report, study.study_type.describe(report))
