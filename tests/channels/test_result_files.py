@@ -66,7 +66,7 @@ def test_abstracts_load_with_their_writers(tmp_path):
 
 def test_a_real_files_texts_load_without_anything_about_workers(shared_data):
     study, path = best_worst_study(0, launch=False), shared_data("mturk/paraphrase_batch_results.csv")
-    with pytest.raises(UserError, match='Its columns are "Input.text1", .*besides MTurk\'s own'):
+    with pytest.raises(UserError, match=r'Its columns are "Input\.text1", .*besides MTurk'):
         load(study, path)
     load(study, path, columns={"item": "text2"})
     assert Candidate.objects.count() == pd.read_csv(path)["Input.text2"].nunique()
