@@ -56,12 +56,16 @@ def sentences(batches: list[Json]) -> list[str]:
     """For the methods paragraph."""
     if not batches:
         return []
-    channels = ", ".join(dict.fromkeys(batch["channel_title"] for batch in batches))
+    channels = " and ".join(
+        dict.fromkeys(
+            "an open link" if batch["channel"] == "link" else batch["channel_title"] for batch in batches
+        )
+    )
     wages = sorted({Decimal(batch["hourly"]) for batch in batches if batch["hourly"]})
-    said = f"We recruited outside workers ({channels})"
+    said = f"We recruited outside workers through {channels}"
     if any(wages):
         lowest = f"{written(wages[0], '')} to " if len(wages) > 1 else ""
-        said += f", whose reward came to {lowest}{written(wages[-1], batches[0]['currency'])} an hour at the median time"
+        said += f", and their reward came to {lowest}{written(wages[-1], batches[0]['currency'])} an hour at the median time"
     rejected, returned = (
         sum(batch["visits"][name] for batch in batches) for name in ("rejected", "returned")
     )

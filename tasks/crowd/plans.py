@@ -1,5 +1,6 @@
 """What a launch would cost, as plain JSON. Amounts are strings, so that no reader takes them for floats."""
 
+from dataclasses import replace
 from decimal import Decimal
 
 from tasks.channels import crowd_channel, paying_channel
@@ -7,7 +8,7 @@ from tasks.crowd import ledger, offers
 from tasks.errors import UserError
 from tasks.models import Batch, Stage, Study
 from tasks.money import ZERO, Price, cents, written
-from tasks.seams import Json
+from tasks.seams import Estimate, Json
 
 
 def find_stage(study: Study, key: str | None) -> Stage:
@@ -18,7 +19,7 @@ def find_stage(study: Study, key: str | None) -> Stage:
             return found
         raise UserError(f"There is no stage {key!r}. The stages are {', '.join(s.key for s in stages)}.")
     if study.state == Study.State.DRAFT:
-        return next((each.stage for each in study.study_type.estimate(study) if each.answers), stages[0])
+        return next((each.stage for each in _estimates(study)), stages[0])
     waiting = [
         stage
         for stage in stages
@@ -27,10 +28,17 @@ def find_stage(study: Study, key: str | None) -> Stage:
     return min(waiting, key=lambda stage: offers.promised_places(stage) > 0, default=stages[0])
 
 
+def _estimates(study: Study) -> list[Estimate]:
+    """Of the stages that have work, tied to this copy of the study, whose budget may be only supposed."""
+    stages = {stage.id: stage for stage in study.stages.all()}
+    found = study.study_type.estimate(study)
+    return [replace(each, stage=stages[each.stage.id]) for each in found if each.answers]
+
+
 def plan(stage: Stage, wishes: offers.Wishes) -> Json:
     """One batch and the whole study, at the channel's published rates and with no call."""
     study, made = stage.study, offers.offer(stage, wishes)
-    parts = offers.whole_study(study, wishes)
+    parts = [offers.foresee(each, wishes) for each in _estimates(study)]
     whole = Price(*(sum((part.cost[index] for part in parts), ZERO) for index in range(3)))
     found = describe(made)
     if len(parts) > 1 and study.currency and whole.total > study.budget:
@@ -38,6 +46,12 @@ def plan(stage: Stage, wishes: offers.Wishes) -> Json:
             f"The whole study would cost about {written(whole.total, made.currency)}, and the budget is "
             f"{written(study.budget, made.currency)}."
         )
+    if wages := crowd_channel(wishes.channel).wages.get(made.currency):
+        low = [part.batch.stage for part in parts if part.hourly < wages.minimum]
+        if titles := ", ".join(f"“{each.title}”" for each in low if each != stage):
+            found["warnings"].append(
+                f"In other stages this reward would be below the minimum wage: {titles}."
+            )
     return found | {
         "pipeline": {
             "stages": [_figures(part) for part in parts],
@@ -49,7 +63,7 @@ def plan(stage: Stage, wishes: offers.Wishes) -> Json:
 
 def describe(made: offers.Offer) -> Json:
     study, channel = made.batch.stage.study, crowd_channel(made.batch.channel)
-    wages, unpaid = channel.wages.get(made.currency), not made.batch.reward
+    wages = channel.wages.get(made.currency)
     return {
         "study": study.name,
         "channel": made.batch.channel,
@@ -64,10 +78,16 @@ def describe(made: offers.Offer) -> Json:
         "recommended_hourly": text(wages.recommended) if wages else None,
         "budget_left": text(study.budget - ledger.committed(study)) if study.currency else None,
         "obstacles": made.obstacles,
-        "warnings": ["The reward is 0, so nobody is paid for this work."]
-        * (unpaid and not paying_channel(made.batch.channel))
-        + made.cautions,
+        "warnings": _warnings(made),
     }
+
+
+def _warnings(made: offers.Offer) -> list[str]:
+    if not made.batch.places:
+        return []
+    if not made.batch.reward and not paying_channel(made.batch.channel):
+        return ["The reward is 0, so nobody is paid for this work.", *made.cautions]
+    return list(made.cautions)
 
 
 def _figures(made: offers.Offer) -> Json:
@@ -77,6 +97,7 @@ def _figures(made: offers.Offer) -> Json:
         "title": batch.stage.title,
         "places": batch.places,
         "minutes": batch.minutes,
+        "seconds": round(made.seconds),
         "reward": text(batch.reward),
         "hourly": text(made.hourly),
         "pilot": {"answers": made.pace.answers, "pace": made.pace.factor} if made.pace.answers else None,
@@ -87,6 +108,11 @@ def _figures(made: offers.Offer) -> Json:
 def amounts(price: Price) -> Json:
     names = ("rewards", "fees", "tax", "total")
     return {name: text(amount) for name, amount in zip(names, (*price, price.total), strict=True)}
+
+
+def clock(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes:,} min {rest} s" if minutes else f"{rest} s"
 
 
 def text(amount: Decimal) -> str:

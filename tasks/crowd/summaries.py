@@ -1,10 +1,12 @@
 """Where a study's batches and money stand, as plain JSON. Nothing here names a worker."""
 
 from collections import Counter
+from datetime import timedelta
 from decimal import Decimal
 from statistics import median
 
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from tasks.channels import crowd_channel, crowd_channels, paying_channel
 from tasks.crowd import bonuses, ledger, review
@@ -14,6 +16,7 @@ from tasks.money import ZERO, Price
 from tasks.seams import Json
 
 State, Status = Payment.State, Visit.Status
+OVERDUE_AFTER = timedelta(minutes=5)
 
 
 def paid_batches(study: Study) -> QuerySet[Batch]:
@@ -63,8 +66,18 @@ def batch_summary(batch: Batch) -> Json:
         **measured_pay(batch),
         "committed": text(ledger.total(batch.payments.exclude(state=State.RELEASED))),
         "paid": text(ledger.total(batch.payments.filter(state=State.PAID))),
-        "problem": failure or batch.problem or None,
+        "problem": failure or _neglect(batch) or batch.problem or None,
     }
+
+
+def _neglect(batch: Batch) -> str:
+    due = batch.job.due_at if batch.job else None
+    if not due or timezone.now() - due < OVERDUE_AFTER:
+        return ""
+    return (
+        f"Nothing has run this batch since {due:%Y-%m-%d %H:%M} UTC, so nobody is being approved or paid. "
+        "See that `goldsmith serve`, or your Celery worker, is running."
+    )
 
 
 def measured_pay(batch: Batch) -> Json:

@@ -9,7 +9,7 @@ from django.db import transaction
 
 from tasks.channels import crowd_channel
 from tasks.commands import pairs
-from tasks.crowd import ledger, offers
+from tasks.crowd import ledger, offers, plans
 from tasks.errors import UserError
 from tasks.forms.crowd import BudgetForm, WishesForm
 from tasks.forms.values import valid
@@ -86,8 +86,13 @@ def plan_lines(plan: Json) -> list[str]:
         "Total": "total",
     }
     lines = [f"{one_line(plan['title'])}, on {plan['channel_title']}"]
+    if not plan["places"]:
+        return [*lines, "There are no places to offer."]
     lines += [f"  {label:<26}{amount(name):>16}" for label, name in bill.items()]
-    lines.append(f"A visit takes about {plural(plan['minutes'], 'minute')}, at {amount('hourly')} an hour.")
+    lines.append(
+        f"A visit should take {plans.clock(plan['seconds'])}, which is {amount('hourly')} an hour. "
+        f"Workers are told {plural(plan['minutes'], 'minute')}."
+    )
     if pilot := plan["pilot"]:
         lines.append(
             f"The time comes from {plural(pilot['answers'], 'answer')} so far, "

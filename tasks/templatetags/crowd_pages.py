@@ -6,6 +6,7 @@ from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from tasks.crowd import plans
 from tasks.models import Visit
 from tasks.money import written
 
@@ -31,10 +32,7 @@ def money(amount: Decimal | str, currency: str | None = "") -> str:
 
 @register.filter
 def clock(seconds: float | None) -> str:
-    if seconds is None:
-        return "–"
-    minutes, rest = divmod(round(seconds), 60)
-    return f"{minutes:,} min {rest} s" if minutes else f"{rest} s"
+    return "–" if seconds is None else plans.clock(seconds)
 
 
 @register.simple_tag

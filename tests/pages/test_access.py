@@ -90,7 +90,8 @@ def test_paid_work_is_for_the_managers_of_its_own_study(site):
     overview = site.get(who="researcher").text
     assert "Ada" not in overview and "crowd/" not in overview
 
-    site.post("/new/", title="Other", type="best-worst")
+    site.clients["manager"].post("/new/", {"title": "Other", "type": "best-worst"})
+    assert site.get("/studies/other/crowd/").status_code == 200
     for path in pages:
         assert site.get(f"/studies/other/{path}").status_code == 404, path
     payment = worker.batch.payments.first()

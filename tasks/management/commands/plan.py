@@ -40,6 +40,9 @@ class Command(StudyCommand):
                 for row in rows
             ]
         forecast = study.study_type.forecast(study, options["target"])
+        if forecast:
+            # Only this copy has the currency that the options name.
+            forecast.pattern.stage.study = study
         plan["forecast"] = forecast and forecasts.priced(forecast, wishes_of(options))
         if forecast:
             lines += ["", *forecasts.sentences(plan["forecast"])]

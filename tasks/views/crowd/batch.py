@@ -1,23 +1,26 @@
 """One batch: how it fills, its controls, and for an open link who is owed what."""
 
+from collections import defaultdict
 from typing import Any
 
+from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db import transaction
-from django.db.models import Sum
+from django.db.models import Q, Sum
+from django.db.models.functions import Substr
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from tasks.access import study_view
 from tasks.channels import crowd_channel, paying_channel
-from tasks.crowd import batches, bonuses, review, statements, summaries, tending
+from tasks.crowd import batches, bonuses, ledger, review, statements, summaries, tending
 from tasks.errors import UserError
 from tasks.forms.crowd import MorePlacesForm
 from tasks.forms.values import valid
 from tasks.models import Batch, Member, Role, Visit
-from tasks.text import plural
+from tasks.text import one_line, plural
 from tasks.views.actions import attempt, go_back
 from tasks.views.crowd.downloads import download
 from tasks.views.crowd.spending import WITH_A_FORM, ask_to_confirm
@@ -48,22 +51,39 @@ def page(request: HttpRequest, member: Member, batch_id: int) -> HttpResponse:
         visits = visits.filter(id__in=[visit.id for visit in summaries.flagged(batch)])
     elif shown in Visit.Status.values:
         visits = visits.filter(status=shown)
+    if sought := request.GET.get("q", "").replace("\0", "").strip():
+        worker = Substr("member__label", len(batch.channel) + 2)
+        visits = visits.alias(worker=worker).filter(Q(worker__icontains=sought) | Q(remote_id=sought))
     rows = Paginator(visits.order_by("id"), PAGE_SIZE).get_page(request.GET.get("page"))
     summary = summaries.batch_summary(batch)
     counts = [(*each, summary["visits"][each[0].replace("-", "_")]) for each in Visit.Status.choices]
-    wages = crowd_channel(batch.channel).wages.get(member.study.currency)
+    channel = crowd_channel(batch.channel)
+    wages = channel.wages.get(member.study.currency)
+    live = batch.state in (Batch.State.OPEN, Batch.State.PAUSED)
+    full = live and not ledger.vacant_places(batch).exists()
+    # Packing the open tasks is too slow to do on every poll.
+    wanted = batches.places_wanted(batch) if full or (live and "X-Poll" not in request.headers) else 0
     context = {
         "member": member,
         "batch": batch,
         "summary": summary,
         "underpaid": wages if wages and float(summary["hourly"] or "inf") < wages.minimum else None,
         "idle": batch.state == Batch.State.OPEN and not tending.recruiting(batch),
-        "wanted": batches.places_wanted(batch) if "X-Poll" not in request.headers else 0,
+        "live": live,
+        "full": full,
+        "wanted": wanted,
+        "moved": live and settings.PUBLIC_URL not in ("", batch.origin),
+        "sought": sought,
         "shown": shown,
         "filters": [each for each in [("flagged", "Flagged", summary["flagged"]), *counts] if each[2]],
         "page": rows,
         "rows": [
-            (visit, summaries.seconds_taken(visit), "" if visit.noted else review.flag(visit))
+            (
+                visit,
+                summaries.seconds_taken(visit),
+                "" if visit.noted else review.flag(visit),
+                channel.finish(visit).get("code") if summary["link"] else None,
+            )
             for visit in rows
         ],
         "doubts": bonuses.in_doubt(batch.payments.select_related("visit__member")),
@@ -101,7 +121,7 @@ def steer(request: HttpRequest, member: Member, batch_id: int, action: str) -> H
 
 
 def _review_many(request: HttpRequest, member: Member, batch: Batch, action: str) -> str:
-    done = 0
+    done, refused = 0, defaultdict(list)
     for visit in batch.visits.filter(id__in=ticked(request)):
         try:
             if action == "confirm":
@@ -112,7 +132,9 @@ def _review_many(request: HttpRequest, member: Member, batch: Batch, action: str
                 raise UserError("The work was not finished. To pay it anyway, approve it on its own page.")
             done += 1
         except UserError as error:
-            messages.error(request, f"{visit.worker}: {error}")
+            refused[str(error)].append(visit.worker)
+    for reason, workers in refused.items():
+        messages.error(request, f"{one_line(', '.join(workers), 200)}: {reason}")
     return (
         f"You {'confirmed' if action == 'confirm' else 'approved'} {plural(done, 'visit')}." if done else ""
     )
@@ -137,7 +159,7 @@ def add_places(request: HttpRequest, member: Member, batch_id: int) -> HttpRespo
         if asked["had"] != batch.places:
             raise UserError(f"The batch has {plural(batch.places, 'place')} now, so no more were added.")
         if asked["more"] > (wanted := batches.places_wanted(batch)):
-            raise UserError(f"The open tasks need {plural(wanted, 'more place')} of this length.")
+            raise UserError(f"The open tasks need only {plural(wanted, 'more place')} of this length.")
     except UserError as error:
         messages.warning(request, str(error))
         return back

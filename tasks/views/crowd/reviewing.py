@@ -67,20 +67,26 @@ def _page(
         "doubts": bonuses.in_doubt(visit.payments.all()),
         "previous": batch.visits.filter(id__lt=visit.id).last(),
         "next": batch.visits.filter(id__gt=visit.id).first(),
+        "next_waiting": _next_waiting(visit),
     }
     return render(request, "tasks/crowd/visit.html", context)
 
 
+def _next_waiting(visit: Visit) -> Visit | None:
+    return visit.batch.visits.filter(id__gt=visit.id, status=Status.SUBMITTED, decision="").first()
+
+
 def _choices(visit: Visit) -> dict[str, bool]:
     """Which buttons to draw. The functions behind them have the last word."""
-    service, submitted = bool(paying_channel(visit.batch.channel)), visit.status == Status.SUBMITTED
+    service, submitted = paying_channel(visit.batch.channel), visit.status == Status.SUBMITTED
     undecided = visit.decision in ("", Decision.ASK_RETURN) or bool(visit.problem)
-    payable = submitted or (service and visit.status == Status.TIMED_OUT)
+    # A service that cannot refill a submitted place has no way to give it back.
+    returnable = bool(service and service.refills_places)
     return {
         "confirm": not visit.confirmed and not service,
-        "approve": visit.confirmed and undecided and payable,
+        "approve": visit.confirmed and undecided and submitted,
         "reject": submitted and undecided and visit.outcome != Visit.Outcome.FAILED_TEST,
-        "ask_return": service
+        "ask_return": returnable
         and visit.confirmed
         and not visit.decision
         and (submitted or visit.status == Status.ACTIVE),
@@ -100,6 +106,9 @@ def decide(request: HttpRequest, member: Member, visit_id: int, action: str) -> 
             # A reason can be long, and must not have to be typed again.
             return _page(request, member, visit, action, str(error))
         messages.error(request, str(error))
+    else:
+        if "onward" in request.POST:
+            visit = _next_waiting(visit) or visit
     return redirect("review", member.study.name, visit.id)
 
 
@@ -111,7 +120,7 @@ def _decide(request: HttpRequest, member: Member, visit: Visit, action: str) -> 
             return "The id is confirmed."
         case "approve":
             review.approve(visit, actor=member.person)
-            return "Your approval is recorded."
+            return f"You approved the visit of {visit.worker}."
         case "reject":
             review.reject(visit, **valid(ReasonForm(request.POST)), actor=member.person)
             return "Your rejection is recorded."
