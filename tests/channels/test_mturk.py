@@ -194,6 +194,13 @@ def test_a_failure_halfway_through_the_hits_keeps_what_was_read(mturk):
         next(listed)
 
 
+def test_a_lost_reply_to_a_later_page_does_not_end_the_list(mturk):
+    batch = launch("mturk")
+    visit = submitted(batch, mturk)[1]
+    mturk.meanwhile("ListAssignmentsForHIT", lambda: mturk.fail("ListAssignmentsForHIT", "lose"))
+    assert [each.worker for each in channel.sync(batch)] == [visit.worker]
+
+
 def test_hits_that_vanish_are_an_alarm_until_they_are_old(mturk):
     batch = launch("mturk")
     mturk.hits.clear()

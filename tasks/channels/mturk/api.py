@@ -17,6 +17,7 @@ ENDPOINTS = {
 }
 WORKER_SITES = {"sandbox": "https://workersandbox.mturk.com", "production": "https://www.mturk.com"}
 PAGE_SIZE = 100
+MOST_RESTARTS = 4
 
 
 class Refusal(Declined):
@@ -93,9 +94,18 @@ def get(batch: Batch, operation: str, **members: object) -> Json:
 
 
 def rows(batch: Batch, operation: str, key: str, **members: object) -> Iterator[Json]:
-    """A short page may not be the last. Only a missing token ends the list."""
+    """A short page may not be the last. Only a missing token ends the list. A row may come more than once."""
+    restarts = 0
     while True:
-        page = get(batch, operation, MaxResults=PAGE_SIZE, **members)
+        try:
+            page = get(batch, operation, MaxResults=PAGE_SIZE, **members)
+        except Refusal as refusal:
+            # A call whose reply was lost may have used the token up.
+            if not members.pop("NextToken", None):
+                raise
+            if (restarts := restarts + 1) > MOST_RESTARTS:
+                raise Unavailable(str(refusal)) from None
+            continue
         yield from page[key]
         if not page.get("NextToken"):
             return
