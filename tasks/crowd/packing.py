@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Sequence
 from itertools import islice
 from math import ceil
-from statistics import median
+from statistics import mean, median
 from typing import NamedTuple
 
 from django.db.models import Avg, F
@@ -14,6 +14,8 @@ from tasks.models import Answer, Member, Stage, Task
 from tasks.queue.cursors import LOOKED_AT_FOR_FIT
 
 OVERRUN = 0.1
+# People work at once and nobody gets a task twice, so exactly even shares would leave the last slots unfilled.
+SLACK = 1.15
 # Beyond these, the visits so far stand for the rest.
 MOST_TASKS_PACKED = 5000
 MOST_VISITS_PACKED = 3000
@@ -23,7 +25,8 @@ MOST_PILOT_ANSWERS = 2000
 
 class Packing(NamedTuple):
     places: int
-    typical_seconds: float
+    # The seconds of each visit, or of the first of them.
+    visits: list[int]
 
 
 class Mix(NamedTuple):
@@ -68,7 +71,7 @@ def pack(
         while waiting and room(quota, done) and unfit < LOOKED_AT_FOR_FIT:
             if checks_due >= 1 and checked < checks.most:
                 one_screen = ceil(waiting[0][0] / checks.screens)
-                if not done or one_screen <= room(quota, done):
+                if one_screen <= room(quota, done) if done else checks.screens == 1:
                     done, seconds_checking = done + one_screen, seconds_checking + one_screen
                     checks_due, checked = checks_due - 1, checked + 1
                     continue
@@ -83,9 +86,24 @@ def pack(
         waiting.extendleft(reversed(passed))
         visits.append(done)
     if not visits:
-        return Packing(0, 0)
+        return Packing(0, [])
     whole = max(total, all_seconds or 0)
-    return Packing(ceil(len(visits) * whole / (sum(visits) - seconds_checking)), median(visits))
+    return Packing(ceil(len(visits) * whole / (sum(visits) - seconds_checking)), visits)
+
+
+def even_quota(tasks: Sequence[tuple[int, int]], most: int, least: int, checks: Mix = NO_CHECKS) -> int:
+    """Cut a quota down to the work that there is, and share that out over the same number of places.
+
+    The reward is for the quota, so tasks that come later cannot make a visit longer than it was sold as.
+    """
+    packed = pack(tasks, most, checks=checks)
+    if not packed.visits:
+        return most
+    most = min(most, max(least, *packed.visits))
+    quota = max(least, ceil(SLACK * mean(packed.visits)))
+    while quota < most and pack(tasks, quota, checks=checks).places > packed.places:
+        quota = ceil(SLACK * quota)
+    return min(quota, most)
 
 
 def open_tasks(stage: Stage) -> list[tuple[int, int]]:

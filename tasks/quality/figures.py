@@ -7,7 +7,7 @@ from datetime import datetime
 from django.db.models import Count, F, Max, Q, Sum
 
 from tasks import jobs
-from tasks.models import Answer, Assessment, Check, Member, QualityRules, Stage, Study, Task
+from tasks.models import Assessment, Check, Member, QualityRules, Stage, Study, Task
 from tasks.seams import Json, Progress
 
 FLAGS = {
@@ -79,11 +79,11 @@ def _revision(study: Study) -> tuple[int, str]:
     """The number of counted answers, and a text that changes with them. A correction is a new answer."""
     tasks = Task.objects.filter(stage__study=study, counted__gt=0)
     counted = tasks.aggregate(screens=Sum(F("counted") * F("screens"), default=0))["screens"]
-    latest = Answer.objects.filter(id__in=study.members.values("last_answer")).aggregate(id=Max("id"))["id"]
+    latest = study.members.aggregate(Max("last_answer"), Max("last_check_answer"))
     decisions = study.exclusions.aggregate(made=Count("id"), undone=Count("undone_at"))
     # An exclusion takes effect through a job, and a spare may then fill each slot that it frees.
     ended = study.jobs.filter(routine=False).aggregate(at=Max("ended_at"))["at"]
-    return counted, repr((counted, latest, *decisions.values(), str(ended)))
+    return counted, repr((counted, *latest.values(), *decisions.values(), str(ended)))
 
 
 def _rows(study: Study, measured: Iterable[Json]) -> list[Row]:

@@ -40,6 +40,9 @@ def give(member: Member, stage: Stage, longest: float | None) -> Check | None:
     if not (tasks := next(ahead, None)) or member.checks.filter(position=position).exists():
         return None
     _, _, screens, task_seconds = tasks[0]
+    if screens > 1 and longest is None and member.source == Member.Source.CROWD:
+        # A visit may be only as long as this, its first task, which would then no longer fit.
+        return None
     seconds = max(1, task_seconds) / screens
     if (longest is not None and seconds > longest) or not (left := list(unseen(member, stage))):
         return None
