@@ -105,7 +105,7 @@ def _catch_up(visit: Visit) -> None:
     own = visit.member.visits.filter(batch=batch, status__in=[Status.ACTIVE, Status.SUBMITTED])
     if own.exclude(id=visit.id).exists() or not claims.has_work(visit.member, batch.stage):
         with suppress(ChannelError):
-            statuses.sync(batch)
+            statuses.notice_departures(batch)
     statuses.carry_over(visit)
 
 

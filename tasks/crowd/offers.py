@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from decimal import ROUND_UP, Decimal
 from math import ceil
+from statistics import median
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -44,7 +45,7 @@ class Offer:
     batch: Batch  # not saved
     currency: str
     places_needed: int
-    seconds: float  # of a typical visit, with its reading and its test
+    seconds: float  # of a full visit, with its reading and its test
     pace: packing.Pace
     obstacles: list[str]
     cautions: list[str]
@@ -134,9 +135,11 @@ def _draw_up(
     )
     before = _seconds_before_work(stage, min((seconds for seconds, _ in tasks), default=0) * pace.factor)
     # Nobody may be handed more than a visit's worth, so the longest task sets the shortest visit.
-    quota = ceil(max((60 * wishes.minutes - before) / pace.factor, longest / (1 + packing.OVERRUN), 1))
-    packed = packing.pack(tasks, quota, all_seconds, packing.mix(stage))
-    seconds = before + max(packed.typical_seconds, longest / (1 + packing.OVERRUN)) * pace.factor
+    least, checks = max(1, ceil(longest / (1 + packing.OVERRUN))), packing.mix(stage)
+    wished = max(least, int((60 * wishes.minutes - before) / pace.factor))
+    quota = packing.even_quota(tasks, wished, least, checks)
+    packed = packing.pack(tasks, quota, all_seconds, checks)
+    seconds = before + max(quota, median(packed.visits or [0])) * pace.factor
     currency = stage.study.currency or next(iter(channel.wages), "USD")
     reward = wishes.reward
     if reward is None:

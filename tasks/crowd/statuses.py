@@ -111,6 +111,13 @@ def sync(batch: Batch) -> None:
     Batch.objects.filter(id=batch.id).update(synced_at=timezone.now())
 
 
+def notice_departures(batch: Batch) -> None:
+    """The part of a sync that frees tasks, for a worker who is waiting at the door."""
+    if channel := paying_channel(batch.channel):
+        left = (Status.RETURNED, Status.TIMED_OUT)
+        _record_changes(batch, [each for each in channel.sync(batch) if each.status in left])
+
+
 def _record_changes(batch: Batch, submissions: list[Submission]) -> None:
     known = {
         (visit.remote_id, visit.worker): visit.status

@@ -21,7 +21,7 @@ ENDINGS: dict[str, tuple[str, str]] = {
     Outcome.COMPLETE: ("All done. Thank you!", "Your answers are saved."),
     Outcome.RAN_OUT: (
         "No work left",
-        "The tasks ran out early. That is not your doing, and you are paid in full.",
+        "The tasks ran out early. That is not your doing.",
     ),
     Outcome.FAILED_TEST: (
         "The test was not passed",
@@ -160,6 +160,9 @@ def ending(visit: Visit) -> Json:
         statuses.set_status(visit, Status.SUBMITTED if visit.earned else Status.RETURNED)
     over = visit.outcome == Outcome.WORKING or (visit.earned and visit.status in GONE)
     title, message = GONE[visit.status] if over else ENDINGS[visit.outcome]
+    if visit.outcome == Outcome.RAN_OUT and not over:
+        title = ENDINGS[Outcome.COMPLETE][0] if seconds_done(visit) else title
+        message += " You are paid in full." if visit.batch.reward else " Your visit counts in full."
     how: Json = {}
     if visit.earned and visit.status in statuses.SEATED and paying_channel(visit.batch.channel):
         # The channel would answer a second submission with an error.

@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from exports.export import export_study
 from tasks import jobs
+from tasks.channels.prolific import ProlificChannel
 from tasks.crowd import batches, bonuses, ledger, offers, review, statuses, tending
 from tasks.entry import questions
 from tasks.errors import UserError
@@ -252,3 +253,39 @@ def test_credentials_reach_no_page_log_export_or_table(db, market, caplog, capfd
     seen += [path.read_text(encoding="utf-8") for path in export_study(study, tmp_path / "export")]
     assert secrets and batch.token in "".join(seen)
     assert not [secret for secret in secrets if secret in "".join(seen)]
+
+
+@on("mturk")
+def test_people_are_paid_though_a_lost_reply_used_up_the_token_of_a_page(db, market):
+    batch = market.launch(ten_tasks())
+    worker = market.visit(batch)
+    market.site.meanwhile("ListAssignmentsForHIT", lambda: market.site.fail("ListAssignmentsForHIT", "lose"))
+    assert not tend(batch).problem and market.paid() == [worker.visit.worker]
+
+
+@on("prolific")
+def test_payments_that_keep_failing_hold_up_no_others(db, market):
+    batch = market.launch(ten_tasks(answers_wanted=7), minutes=1)
+    *stuck, last = [market.visit(batch) for _ in range(tending.MOST_FAILURES + 1)]
+    approve = ProlificChannel.approve
+
+    def approve_only_the_last(channel, visit):
+        if visit != last.visit:
+            raise KeyError("status")
+        approve(channel, visit)
+
+    with patch.object(ProlificChannel, "approve", approve_only_the_last):
+        assert tend(batch).problem and market.paid() == [last.visit.worker]
+    assert not tend(batch).problem and len(market.paid()) == len(stuck) + 1 and market.ledgers_agree()
+
+
+def test_someone_who_passed_is_not_tested_again_in_another_batch(db, market):
+    study = ten_tasks(answers_wanted=1)
+    stage = study.stages.get()
+    questions.save(stage, Example({"items": "a\nb"}, {"best": 0, "worst": 1}, "Because."))
+    questions.set_rules(stage, tested=True, pass_mark=100, tries=1)
+    first = market.arrive(market.launch(study, minutes=1, places=1))
+    first.ask("answer", question=first.ask()["screen"]["question"], answer={"best": 0, "worst": 1})
+    market.hand_in(first.place, first.work()["finish"])
+    again = market.arrive(market.launch(study, minutes=1, places=1), first.visit.worker)
+    assert again.visit != first.visit and again.ask()["screen"]["assignment"]

@@ -13,7 +13,7 @@ from tasks.models import Answer, Assignment, Visit
 from tasks.progress import stage_progress
 from tasks.seams import Example
 from tests.crowd.helpers import ORIGIN, Worker, launch, tend
-from tests.helpers import at_once, best_worst_study
+from tests.helpers import at_once, best_worst_study, load_rows, run_jobs
 from tests.narrative.helpers import finish, narrative_study
 
 
@@ -57,6 +57,24 @@ def test_visits_hold_about_the_same_work_whatever_the_sets(db):
     seconds = [visiting.seconds_done(worker.visit) for worker in workers]
     assert all(0.9 < each / batch.quota <= 1.1 for each in seconds[:-1]) and seconds[-1] > 0
     assert stage_progress(batch.stage).tasks_done == len(sizes)
+
+
+def test_tasks_that_come_later_do_not_lengthen_a_short_visit(db):
+    study = draft(8, tuple_count=4)
+    batch = launch(study, minutes=30)
+    load_rows(study, [["item"], *([f"late {number}"] for number in range(80))])
+    run_jobs(study)
+    worker = Worker(batch, participant="p")
+    assert worker.work()["title"] == "All done. Thank you!" and batch.stage.tasks.count() > 20
+    assert visiting.seconds_done(worker.visit) < 60 * batch.minutes < 180
+
+
+def test_work_for_a_little_over_one_visit_is_shared_out_and_paid_by_its_length(db):
+    batch = launch(draft(40, tuple_count=30), minutes=4)
+    workers, _ = fill(batch)
+    seconds = [visiting.seconds_done(worker.visit) for worker in workers]
+    assert batch.places == 6 and max(seconds) <= min(60 * batch.minutes, 1.5 * min(seconds))
+    assert stage_progress(batch.stage).tasks_done == 30
 
 
 @given(
@@ -127,7 +145,7 @@ def test_declining_or_failing_earns_nothing_and_frees_the_place(db):
     assert list(batch.visits.values_list("outcome", "status")) == [
         ("declined", "returned"),
         ("failed-test", "returned"),
-        ("ran-out", "submitted"),
+        ("complete", "submitted"),
     ]
     assert Worker(launch(study, places=1), participant="right").ask()["title"] == "Limit reached"
 
