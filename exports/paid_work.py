@@ -65,7 +65,8 @@ def sentences(batches: list[Json]) -> list[str]:
     said = f"We recruited outside workers through {channels}"
     if any(wages):
         lowest = f"{written(wages[0], '')} to " if len(wages) > 1 else ""
-        said += f", and their reward came to {lowest}{written(wages[-1], batches[0]['currency'])} an hour at the median time"
+        highest = written(wages[-1], batches[0]["currency"])
+        said += f", and their reward came to {lowest}{highest} an hour at the median time"
     rejected, returned = (
         sum(batch["visits"][name] for batch in batches) for name in ("rejected", "returned")
     )

@@ -58,7 +58,8 @@ def test_a_manager_plans_launches_reviews_and_stops_a_batch(live_server, page_of
 def test_every_kind_of_answer_is_drawn_for_review(live_server, page_of):
     study = narrative_study(1)
     page = page_of(study.members.get(), viewport={"width": 360, "height": 700})
-    for stage in study.stages.all():
+    # The last stages share one kind.
+    for stage in study.stages.all()[:5]:
         worker = Worker(launch(study, stage=stage.key, places=1), participant=stage.key)
         worker.work(1)
         page.goto(f"/studies/stories/crowd/visits/{worker.visit.id}/")

@@ -76,7 +76,8 @@ def test_returned_work_can_be_erased_and_no_other(desk, market):
     assert "Only a returned visit" in desk.press(f"visits/{visit.id}/erase")
     desk.press(f"visits/{visit.id}/ask-return", reason="You asked to withdraw.")
     tend(batch)
-    assert (place := market.site.submissions[visit.remote_id])["return_requested"]
+    place = market.site.submissions[visit.remote_id]
+    assert place["return_requested"]
     market.site.give_back(place)
     tend(batch)
     assert "Left out" in desk.read(f"visits/{visit.id}/")
