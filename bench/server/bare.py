@@ -1,4 +1,4 @@
-"""The least that Django can do for a cycle, under Goldsmith's settings: sign in, lock a row, change it, read another."""
+"""A bare Django view under our settings: it checks the session, locks and changes a row, and reads another."""
 
 from django.conf import settings
 from django.db import transaction
@@ -21,4 +21,7 @@ def cycle(request: HttpRequest, study: str, action: str) -> JsonResponse:
 
 
 settings.ROOT_URLCONF = __name__
-urlpatterns = [path("studies/<slug:study>/work/<slug:action>", cycle)]
+urlpatterns = [
+    path("sign-in/", lambda request: JsonResponse({})),
+    path("studies/<slug:study>/work/<slug:action>", cycle),
+]
