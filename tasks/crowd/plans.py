@@ -87,6 +87,14 @@ def _warnings(made: offers.Offer) -> list[str]:
         return []
     if not made.batch.reward and not paying_channel(made.batch.channel):
         return ["The reward is 0, so nobody is paid for this work.", *made.cautions]
+    wages = crowd_channel(made.batch.channel).wages.get(made.currency)
+    listed = cents(made.batch.reward * 60 / made.batch.minutes)
+    if wages and listed < wages.minimum <= made.hourly:
+        said = (
+            f"The service counts whole minutes, and so sees {written(listed, made.currency)} an hour, which is "
+            "under its minimum. Raise the reward."
+        )
+        return [said, *made.cautions]
     return list(made.cautions)
 
 

@@ -23,7 +23,7 @@ class AmountField(forms.DecimalField):
         super().__init__(min_value=0, max_value=most, decimal_places=2, **options)
         self.currency = ""
 
-    def to_python(self, value: Any) -> Decimal | None:
+    def to_python(self, value: Any) -> Any:
         if isinstance(value, str):
             value = value.upper().strip().removesuffix(self.currency).strip()
             if _GROUPED.fullmatch(value):

@@ -1,5 +1,5 @@
 import json
-from decimal import Decimal
+from decimal import ROUND_UP, Decimal
 from io import StringIO
 
 import pytest
@@ -39,6 +39,16 @@ def test_plan_prices_a_batch_and_stores_nothing(study):
     assert plan["obstacles"] == []
     assert "--on prolific --confirm 6.30" in run(f"plan words {ORDER}")[0]
     assert not Study.objects.get().currency and not Batch.objects.exists()
+
+
+def test_a_wage_that_is_too_low_only_in_whole_minutes_is_warned_of(study):
+    line = "plan words --minutes 240 --reward"
+    plan = data(f"{line} 1")
+    enough = (Decimal(8 * plan["seconds"]) / 3600).quantize(Decimal("0.01"), ROUND_UP)
+    assert enough * 60 / plan["minutes"] < 8
+    warnings = run(f"{line} {enough}")[1]
+    assert "counts whole minutes" in warnings and "below the minimum" not in warnings
+    assert "minimum" not in run(f"{line} 1")[1]
 
 
 def test_a_supposed_currency_sets_every_wage(study):

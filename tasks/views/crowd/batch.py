@@ -53,7 +53,7 @@ def page(request: HttpRequest, member: Member, batch_id: int) -> HttpResponse:
         visits = visits.filter(status=shown)
     if sought := request.GET.get("q", "").replace("\0", "").strip():
         worker = Substr("member__label", len(batch.channel) + 2)
-        visits = visits.alias(worker=worker).filter(Q(worker__icontains=sought) | Q(remote_id=sought))
+        visits = visits.alias(their_id=worker).filter(Q(their_id__icontains=sought) | Q(remote_id=sought))
     rows = Paginator(visits.order_by("id"), PAGE_SIZE).get_page(request.GET.get("page"))
     summary = summaries.batch_summary(batch)
     counts = [(*each, summary["visits"][each[0].replace("-", "_")]) for each in Visit.Status.choices]
