@@ -76,7 +76,7 @@ class Trial:
                 time.sleep(1)
 
     def manage(self) -> None:
-        """Add the places that dropouts have made necessary, tip every tenth visit, and in the end spend what is left."""
+        """Add places that dropouts have made necessary, tip every tenth visit, and in the end spend the rest."""
         batch = self.batch
         batch.refresh_from_db()
         if batch.state == Batch.State.OPEN and not ledger.vacant_places(batch).exists():
