@@ -44,13 +44,13 @@ def best_worst(
     return np.array([bool(row["flags"]) for row in judges(run, logit=design == "adaptive")]), clicks
 
 
-def yes_or_no(each: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-    """Three votes an item, a fifth of which deserve a yes. Honest people are right from 80 to 95% of the time."""
+def yes_or_no(each: int, yes: float, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """Three votes an item, of which the share `yes` deserve one. Honest people are right 80 to 95% of the time."""
     clicks = np.arange(60) < 6
     items = np.arange(20 * each).repeat(3)
     people = np.concatenate([rng.permutation(60) for _ in range(each)])
     right = rng.random(len(items)) < np.where(clicks, 0.5, rng.uniform(0.8, 0.95, 60))[people]
-    labels = ((rng.random(20 * each) < 0.2)[items] == right).astype(int)
+    labels = ((rng.random(20 * each) < yes)[items] == right).astype(int)
     agreement = conduct.label_agreement(people, items, labels)
     habit = conduct.habit(people, labels[:, None] == np.arange(2), ["no", "yes"])
     return np.array([agreement[who].flagged or habit[who].flagged for who in range(60)]), clicks
@@ -69,8 +69,8 @@ def run() -> None:
     flags("usual design, noise 0.6, 20 answers each", best_worst, "usual", 0.6, 20)
     for each in (100, 300):
         flags(f"adaptive, noise 0.6, {each} answers each", best_worst, "adaptive", 0.6, each)
-    for each in (100, 300):
-        flags(f"yes or no, {each} answers each", yes_or_no, each)
+    for each, yes in ((100, 0.2), (300, 0.2), (1000, 0.04)):
+        flags(f"yes or no, {yes:.0%} yes, {each} answers each", yes_or_no, each, yes)
     if judgments := savings.public("word-age"):
         flagged = {row["annotator"] for row in judges(judgments) if row["flags"]}
         figure("word-age: P64 is flagged", "P64" in flagged, least=1)

@@ -66,7 +66,8 @@ def habit(
     """The place that each person picks furthest beyond its usual share. `picked` is answers by places, true or false.
 
     The usual share is the others', or `chance` (shaped like `picked`) if that is more. A habit is flagged when it
-    covers half of the way from there to always, and is too strong to be luck.
+    covers half of the way from there to always, and is too strong to be luck. Of a place that most answers have it
+    takes more, since the most careful people pick that one most.
     """
     if not len(people):
         return {}
@@ -86,7 +87,7 @@ def habit(
         flagged = (
             n >= FEWEST_TO_FLAG
             and (np.any(chance) or len(people) - n >= FEWEST_TO_FLAG)
-            and times / n >= (1 + expected) / 2
+            and 1 - times / n <= (1 - expected) * min(0.5, 1 - expected)
             and bdtrc(times - 1, n, expected) < HABIT_BY_CHANCE
         )
         found[int(names[row])] = Measure(times / n, expected, n, bool(flagged), places[place])
@@ -97,7 +98,7 @@ def label_agreement(people: np.ndarray, items: np.ndarray, labels: np.ndarray) -
     """The share of the others' answers to the same items that match one's own. Items and labels count from 0.
 
     It is flagged when ignoring the item, with any liking for some labels, explains someone's answers far better than
-    following the others as closely as people usually do.
+    following the others as closely as people usually do, and the share is nearer to chance than to the usual.
     """
     others = np.bincount(items)[items] - 1
     if not (shared := others > 0).any():
@@ -114,7 +115,12 @@ def label_agreement(people: np.ndarray, items: np.ndarray, labels: np.ndarray) -
     # Their own shares of the labels are integrated out, under Jeffreys' prior.
     blind = (gammaln(used + 0.5) - gammaln(0.5)).groupby(level=0).sum()
     blind += gammaln(kinds / 2) - gammaln(table.size() + kinds / 2)
-    return measures(table["alike"].mean(), table.size(), blind - table["following"].sum() > LOG_ODDS_TO_FLAG)
+    share = table["alike"].mean()
+    # Where one label is rare, a slightly different liking for it would in time be enough.
+    nearer_chance = share < (_medians_of_others(share) + 1 / kinds) / 2
+    return measures(
+        share, table.size(), nearer_chance & (blind - table["following"].sum() > LOG_ODDS_TO_FLAG)
+    )
 
 
 def overlap_agreement(people: np.ndarray, overlaps: np.ndarray) -> dict[int, Measure]:

@@ -12,7 +12,7 @@ class RateForm(forms.Form):
 
 class PausingForm(forms.Form):
     pause_for = forms.MultipleChoiceField(
-        label="Pause whoever is flagged for",
+        label="Flags that pause someone",
         choices=list(FLAGS.items()),
         required=False,
         widget=forms.CheckboxSelectMultiple,

@@ -50,7 +50,7 @@ def test_a_file_that_lists_the_best_first_shows_no_habit():
 def test_simulated_clickers_are_flagged_and_honest_people_are_not():
     flagged, clicks = quality.best_worst("usual", 0.6, 100, np.random.default_rng(1))
     assert flagged.tolist() == clicks.tolist()
-    flagged, clicks = quality.yes_or_no(300, np.random.default_rng(1))
+    flagged, clicks = quality.yes_or_no(1000, 0.04, np.random.default_rng(1))
     assert flagged.tolist() == clicks.tolist()
 
 

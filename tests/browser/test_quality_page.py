@@ -16,7 +16,7 @@ def test_a_manager_writes_a_check_sees_its_outcome_and_excludes_someone(page_of)
     manager.locator(".judge-best").nth(0).click()
     manager.locator(".judge-worst").nth(3).click()
     send_form(manager, "Save the question")
-    fill(manager, {"Checks among the tasks": "50"})
+    fill(manager, {"Checks among the tasks (%):": "50"})
     send_form(manager, "Mix them in")
 
     page = page_of(member(study))

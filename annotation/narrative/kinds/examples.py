@@ -8,7 +8,8 @@ WRITE = [
             "text": "I had been saving for months to see my sister in Lisbon. I packed the night before and got to "
             "the airport three hours early. At the desk I handed over my passport, and the agent started to laugh. "
             "I had brought my husband's passport instead of mine. By the time I had been home and back, I had "
-            "missed the flight."
+            "missed the flight.",
+            "prompt": "",
         },
         {"text": "The time I missed my flight because I brought my husband's passport to the airport."},
         "Name what makes the story worth telling: the flight was missed because of the wrong passport.",
