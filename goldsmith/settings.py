@@ -7,6 +7,7 @@ import environ
 import platformdirs
 from django.utils.functional import lazy
 
+from goldsmith.addresses import check_public_url, host_name
 from goldsmith.secret import stored_secret
 from tasks.errors import UserError
 
@@ -18,7 +19,7 @@ GOLDSMITH_HOME = (
 # The one pretrained encoder that the pages may train with: a model on the hub, or a folder. Empty for the default.
 ENCODER = env.str("GOLDSMITH_ENCODER", "")
 # Where other people reach this server. `serve` fills it in from its options.
-PUBLIC_URL = env.str("GOLDSMITH_PUBLIC_URL", "").rstrip("/")
+PUBLIC_URL = check_public_url(env.str("GOLDSMITH_PUBLIC_URL", ""))
 DATABASE_URL = env.str("DATABASE_URL", "")
 REDIS_URL = env.str("REDIS_URL", "")
 if DATABASE_URL and not DATABASE_URL.startswith(("postgresql://", "postgres://")):
@@ -31,6 +32,17 @@ if (DATABASE_URL and not find_spec("psycopg")) or (REDIS_URL and not find_spec("
 SECRET_KEY = lazy(stored_secret, str)(GOLDSMITH_HOME)
 DEBUG = False
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+if PUBLIC_URL:
+    ALLOWED_HOSTS.append(host_name(PUBLIC_URL))
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+if PUBLIC_URL.startswith("https://"):
+    # A team server, which only its TLS proxy can reach. `serve` takes these back.
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_HOST = PUBLIC_URL.removeprefix("https://")
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^readyz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 INSTALLED_APPS = [
     "goldsmith",
@@ -49,7 +61,10 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "goldsmith.middleware.behind_proxy",
+    "goldsmith.middleware.content_security_policy",
     "django.middleware.security.SecurityMiddleware",
+    "goldsmith.middleware.refuse_nul",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",

@@ -69,13 +69,14 @@ def browser(chromium_options):
 
 @pytest.fixture
 def open_page(browser):
-    """Opens a page in a browser profile of its own. A script error on any of them fails the test."""
+    """Opens a page in a browser profile of its own. A script error or a breach of our policy fails the test."""
     errors = []
 
     def open_page(**options):
         page = browser.new_context(**options).new_page()
         page.set_default_timeout(20_000)
         page.on("pageerror", lambda error: errors.append(error))
+        page.on("console", lambda said: "Content Security Policy" in said.text and errors.append(said.text))
         return page
 
     yield open_page

@@ -6,7 +6,7 @@ import tempfile
 # Set before the real settings load, so that no test can touch a user's own data.
 os.environ["GOLDSMITH_HOME"] = tempfile.mkdtemp(prefix="goldsmith-test-")
 os.environ["DATABASE_URL"] = os.environ.get("GOLDSMITH_TEST_POSTGRES", "")
-os.environ["REDIS_URL"] = ""
+os.environ["REDIS_URL"] = os.environ["GOLDSMITH_PUBLIC_URL"] = ""
 atexit.register(shutil.rmtree, os.environ["GOLDSMITH_HOME"], ignore_errors=True)
 # Playwright keeps an event loop in the thread of the test, which Django would take for asynchronous code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"

@@ -35,8 +35,7 @@ class Command(GoldsmithCommand):
         from goldsmith.demo import add_demo
         from goldsmith.worker import start_worker
 
-        public_url = options["public_url"] or settings.PUBLIC_URL
-        public_url = public_url and check_public_url(public_url)
+        public_url = check_public_url(options["public_url"] or settings.PUBLIC_URL)
         listener = _listen(options["host"], options["port"])
         address = answer_to(options["host"], listener.getsockname()[1], public_url)
         open_database(create=True)
@@ -52,6 +51,8 @@ class Command(GoldsmithCommand):
             asyncore_use_poll=True,
             # Well past the limit on files, so that a file just over it gets our explanation.
             max_request_body_size=5 * MAX_FILE_BYTES,
+            # Our middleware decides whose forwarded address to believe.
+            clear_untrusted_proxy_headers=False,
             ident="Goldsmith",
         )
         link = address + sign_in_path(people.owner())
