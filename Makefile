@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
-ON_POSTGRES_TOO := tests/queue tests/crowd tests/entry tests/narrative/test_pipeline.py tests/bestworst/test_study.py
+ON_POSTGRES_TOO := tests/queue tests/crowd tests/entry tests/quality tests/narrative/test_pipeline.py tests/bestworst/test_study.py
 
 .PHONY: run install test check bench
 

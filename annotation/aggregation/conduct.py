@@ -113,7 +113,7 @@ def label_agreement(people: np.ndarray, items: np.ndarray, labels: np.ndarray) -
     table = pd.DataFrame({"alike": alike, "following": following}).groupby(people)
     used = pd.Series(labels).groupby([people, labels]).size()
     # Their own shares of the labels are integrated out, under Jeffreys' prior.
-    blind = (gammaln(used + 0.5) - gammaln(0.5)).groupby(level=0).sum()
+    blind = pd.Series(gammaln(used + 0.5) - gammaln(0.5)).groupby(level=0).sum()
     blind += gammaln(kinds / 2) - gammaln(table.size() + kinds / 2)
     share = table["alike"].mean()
     # Where one label is rare, a slightly different liking for it would in time be enough.

@@ -24,5 +24,5 @@ def weighed_labels(study: Study) -> dict[int, dict[str, str | None]]:
             for alignment, leaders in zip(
                 alignments, likeliest(class_chances(items, people, labels)), strict=True
             ):
-                found[alignment][stage.key] = names[leaders[0]] if len(leaders) == 1 else None
+                found[alignment][stage.key] = str(names[leaders[0]]) if len(leaders) == 1 else None
     return found
