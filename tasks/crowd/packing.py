@@ -140,7 +140,8 @@ def pace(stage: Stage) -> Pace:
         )
     )
     rows = [
-        (member, took, seconds / screens) for member, took, seconds, screens in answers[:MOST_PILOT_ANSWERS]
+        (member, took or 0, seconds / screens)
+        for member, took, seconds, screens in answers[:MOST_PILOT_ANSWERS]
     ]
     if len(rows) < FEWEST_PILOT_ANSWERS:
         return Pace()

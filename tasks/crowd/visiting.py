@@ -15,7 +15,8 @@ from tasks.queue import claims
 from tasks.queue.claims import Claimed, Idle
 from tasks.seams import Json
 
-Outcome, Status = Visit.Outcome, Visit.Status
+Outcome = Visit.Outcome
+Status = Visit.Status
 
 ENDINGS: dict[str, tuple[str, str]] = {
     Outcome.COMPLETE: ("All done. Thank you!", "Your answers are saved."),

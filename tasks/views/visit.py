@@ -30,7 +30,7 @@ def enter(request: HttpRequest, token: str) -> HttpResponse:
     if batch is None:
         return _door(request, "This link does not work", "Check that you have the whole of it.", 404)
     try:
-        visit = admission.enter(batch, request.GET.dict())  # type: ignore[arg-type]
+        visit = admission.enter(batch, request.GET.dict())
     except admission.TurnedAway as error:
         return _door(request, error.title, str(error), 409)
     except Declined as error:
