@@ -94,7 +94,8 @@ FORM_RENDERER = "django.forms.renderers.DjangoTemplates"
 if DATABASE_URL:
     _database = env.db_url_config(DATABASE_URL) | {"CONN_HEALTH_CHECKS": True}
     # Compiling a query costs more than any of ours takes to run.
-    _database["OPTIONS"] = {"connect_timeout": 10, "options": "-c jit=off"} | _database.get("OPTIONS", {})
+    _options = {"options": "-c jit=off", "connect_timeout": 10, "prepare_threshold": 2}
+    _database["OPTIONS"] = _options | _database.get("OPTIONS", {})
 else:
     _database = {
         "ENGINE": "django.db.backends.sqlite3",
@@ -110,6 +111,8 @@ DATABASES = {"default": _database | {"CONN_MAX_AGE": None}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "tasks.Person"
+AUTHENTICATION_BACKENDS = ["tasks.sessions.Accounts"]
+SESSION_ENGINE = "tasks.sessions"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
@@ -134,9 +137,8 @@ CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "formatters": {"plain": {"()": "goldsmith.logs.WithoutSecrets"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    # Warnings about missing pages would write invitation and sign-in tokens to the log.
     "loggers": {"django": {"handlers": [], "level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
 }

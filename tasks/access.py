@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
+from typing import Any, cast
 
 from django.contrib.auth.decorators import login_required
+from django.contrib.auth.middleware import get_user
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
-from django.shortcuts import get_object_or_404
 
-from tasks.models import Member
+from tasks import sql
+from tasks.models import Member, Person
 
 View = Callable[..., HttpResponseBase]
 
@@ -25,10 +26,13 @@ def study_view(*roles: str, study_type: str | None = None) -> Callable[[View], V
         @login_required
         @wraps(view)
         def guarded(request: HttpRequest, study: str, **arguments: Any) -> HttpResponseBase:
-            members = Member.objects.select_related("study", "person").filter(person=request.user.pk)
-            if study_type:
-                members = members.filter(study__type=study_type)
-            member = get_object_or_404(members, study__name=study)
+            found = sql.fetch(
+                Member, "person_id = %s AND along.name = %s", request.user.pk, study, along="study"
+            )
+            if not found or study_type not in (None, found[0].study.type):
+                raise Http404
+            [member] = found
+            member.person = cast(Person, get_user(request))
             if member.role not in roles:
                 raise PermissionDenied
             return view(request, member, **arguments)

@@ -70,6 +70,17 @@ def _copy(
     return ids
 
 
+def refresh_statistics() -> None:
+    """After many rows, so that PostgreSQL does not go on with plans that suited tables while they were small."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "SELECT relid::regclass::text FROM pg_stat_user_tables WHERE n_mod_since_analyze > 5000"
+            )
+            for (table,) in cursor.fetchall():
+                cursor.execute(f"ANALYZE (SKIP_LOCKED) {table}")
+
+
 def digest(*parts: object) -> int:
     """A signed 64-bit key for texts and numbers, by which a repeated load knows what it has stored."""
     return int.from_bytes(hashlib.blake2b(ascii(parts).encode(), digest_size=8).digest(), signed=True)

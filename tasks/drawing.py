@@ -1,8 +1,12 @@
+from functools import cache
+
 from django.templatetags.static import static
 
 from tasks.models import Stage
 from tasks.seams import Json
 from tasks.text import render_markdown
+
+_static = cache(static)
 
 
 def drawing(stage: Stage, shown: Json) -> Json:
@@ -13,7 +17,7 @@ def drawing(stage: Stage, shown: Json) -> Json:
             "title": stage.title,
             "instructions": render_markdown(stage.instructions),
         },
-        "script": static(stage.task_kind.script),
-        "stylesheet": static(stage.task_kind.stylesheet),
+        "script": _static(stage.task_kind.script),
+        "stylesheet": _static(stage.task_kind.stylesheet),
         "shown": shown,
     }

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tasks import jobs
+from tasks.bulk import refresh_statistics
 from tasks.errors import UserError
 from tasks.models import Study
 from tasks.seams import Progress, Reading, ReadOptions
@@ -27,6 +28,7 @@ def read_files(study: Study, paths: Sequence[Path], options: ReadOptions) -> lis
 def store_readings(study: Study, readings: Sequence[Reading], progress: Progress) -> list[str]:
     """Store what was read and, in a launched study, offer it. Repeating this completes it and adds nothing else."""
     added = [reading.store(progress) for reading in readings]
+    refresh_statistics()
     study.refresh_from_db()
     if study.state != Study.State.DRAFT:
         job = jobs.enqueue(make_tasks, "Making tasks for what was added", study, study_id=study.id)
@@ -38,4 +40,5 @@ def store_readings(study: Study, readings: Sequence[Reading], progress: Progress
 def make_tasks(progress: Progress, study_id: int) -> str:
     study = Study.objects.get(id=study_id)
     study.study_type.make_tasks(study, progress)
+    refresh_statistics()
     return "The tasks are up to date."

@@ -10,6 +10,7 @@ from functools import cache
 from typing import Any, TypeVar, cast
 
 from django.db import OperationalError, connection, connections, models
+from django.db.backends.base.base import BaseDatabaseWrapper
 
 M = TypeVar("M", bound=models.Model)
 T = TypeVar("T")
@@ -20,9 +21,22 @@ DEADLOCKS_OUTLASTED = 4
 
 
 def rows(statement: str, *parameters: Any) -> list[tuple[Any, ...]]:
-    with connections["default"].cursor() as cursor:
-        cursor.execute(statement, parameters)
-        return cursor.fetchall()
+    return _rows(connections["default"], statement, parameters)
+
+
+def _rows(database: BaseDatabaseWrapper, statement: str, parameters: Sequence[Any]) -> list[tuple[Any, ...]]:
+    if database.vendor == "sqlite":
+        with database.cursor() as cursor:
+            return cursor.execute(statement, parameters).fetchall()
+    from psycopg import Cursor
+
+    # Django's own cursors cannot prepare a statement, and PostgreSQL takes longer to plan ours than to run them.
+    database.close_if_health_check_failed()
+    if database.connection is None:
+        database.ensure_connection()
+    database.validate_no_broken_transaction()
+    with database.wrap_database_errors:
+        return Cursor(database.connection).execute(statement, parameters).fetchall()
 
 
 def value(statement: str, *parameters: Any) -> Any:
@@ -67,14 +81,17 @@ def despite_deadlocks(act: Callable[[], T]) -> T:
     return act()
 
 
-def fetch(model: type[M], where: str, *parameters: Any) -> list[M]:
-    """The objects that meet a condition, which may go on to order, limit and lock them."""
-    select, names, converters = _reading(model)
+def fetch(model: type[M], where: str, *parameters: Any, along: str = "") -> list[M]:
+    """The objects that meet a condition, which may go on to order, limit and lock them.
+
+    `along` names a foreign key whose object is read in the same query, from a table that is then called `along`.
+    """
+    select, own, related = _reading(model, along)
     database, found = connections["default"], []
-    for row in map(list, rows(f"{select} WHERE {where}", *parameters)):
-        for index, convert, column in converters:
-            row[index] = convert(row[index], column, database)
-        found.append(model.from_db("default", names, row))
+    for row in _rows(database, f"{select} WHERE {where}", parameters):
+        found.append(own.build(row, database))
+        if related:
+            found[-1]._state.fields_cache[along] = related.build(row[len(own.names) :], database)
     return found
 
 
@@ -84,9 +101,9 @@ def save(instance: models.Model, *names: str) -> None:
     database = connections["default"]
     values = [field.get_db_prep_save(getattr(instance, field.attname), database) for field in fields]
     if names:
-        rows(statement, *values, instance.pk)
+        _rows(database, statement, [*values, instance.pk])
     else:
-        instance.pk = value(statement, *values)
+        [(instance.pk,)] = _rows(database, statement, values)
         instance._state.adding, instance._state.db = False, "default"
 
 
@@ -100,17 +117,34 @@ def draw_id(model: type[models.Model]) -> int:
     )
 
 
+class _Columns:
+    def __init__(self, model: type[models.Model], table: str) -> None:
+        self.model, fields = model, model._meta.concrete_fields
+        self.names = [field.attname for field in fields]
+        self.listed = ", ".join(f'{table}."{field.column}"' for field in fields)
+        self.converters = [
+            (index, convert, column)
+            for index, column in enumerate(field.get_col(table) for field in fields)
+            for convert in connection.ops.get_db_converters(column) + column.get_db_converters(connection)
+        ]
+
+    def build(self, row: Sequence[Any], database: BaseDatabaseWrapper) -> Any:
+        values = list(row[: len(self.names)])
+        for index, convert, column in self.converters:
+            values[index] = convert(values[index], column, database)
+        return self.model.from_db("default", self.names, values)
+
+
 @cache
-def _reading(model: type[models.Model]) -> tuple[str, list[str], list[tuple[int, Callable[..., Any], Any]]]:
-    fields, table = model._meta.concrete_fields, model._meta.db_table
-    columns = [field.get_col(table) for field in fields]
-    converters = [
-        (index, convert, column)
-        for index, column in enumerate(columns)
-        for convert in connection.ops.get_db_converters(column) + column.get_db_converters(connection)
-    ]
-    listed = ", ".join(f'"{field.column}"' for field in fields)
-    return f"SELECT {listed} FROM {table}", [field.attname for field in fields], converters
+def _reading(model: type[models.Model], along: str) -> tuple[str, _Columns, _Columns | None]:
+    table = model._meta.db_table
+    own = _Columns(model, table)
+    if not along:
+        return f"SELECT {own.listed} FROM {table}", own, None
+    other = cast(type[models.Model], model._meta.get_field(along).related_model)
+    related = _Columns(other, "along")
+    joined = f"{table} JOIN {other._meta.db_table} along ON along.id = {table}.{along}_id"
+    return f"SELECT {own.listed}, {related.listed} FROM {joined}", own, related
 
 
 @cache

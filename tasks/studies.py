@@ -9,6 +9,7 @@ from django.db import IntegrityError, transaction
 from django.utils.text import slugify
 
 from tasks import jobs, people, registry
+from tasks.bulk import refresh_statistics
 from tasks.channels import CHANNELS
 from tasks.errors import UserError
 from tasks.models import Batch, Job, Person, Role, Stage, Study
@@ -81,6 +82,7 @@ def launch(study: Study, *, actor: Person | None, stages: Iterable[Stage] | None
 def publish_batches(progress: Progress, study_id: int) -> str:
     study = Study.objects.get(id=study_id)
     study.study_type.make_tasks(study, progress)
+    refresh_statistics()
     pending = Batch.objects.filter(stage__study=study, channel=TEAM, state=Batch.State.PENDING)
     for batch in pending:
         CHANNELS[batch.channel].publish(batch)

@@ -1,7 +1,9 @@
 """What the annotator's page is told: the next screen, or why there is none."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
+from tasks import sql
 from tasks.drawing import drawing
 from tasks.entry import screens
 from tasks.models import Assignment, Attempt, Check, CheckAnswer, Member, Stage, Study
@@ -12,6 +14,17 @@ from tasks.seams import Json
 
 # Counting further would make each answer cost more in a larger study.
 MOST_TASKS_COUNTED = 1000
+ALWAYS_COUNTED, ANSWERS_A_COUNT = 100, 20
+MOST_COUNTS_KEPT = 10_000
+
+
+class Count(NamedTuple):
+    done: int
+    left: int
+    more: bool
+
+
+_counts: dict[object, Count] = {}
 
 IDLE_MESSAGES = {
     Idle.NOT_STARTED: (
@@ -41,7 +54,10 @@ IDLE_MESSAGES = {
 
 
 def offered_stages(member: Member, preferred: str | None = None) -> list[Stage]:
-    stages = member.study.stages.filter(offered_to_members=True, mode=Stage.Mode.OPEN)
+    offered = "study_id = %s AND offered_to_members AND mode = 'open' ORDER BY position"
+    stages = sql.fetch(Stage, offered, member.study_id)
+    for stage in stages:
+        stage.study = member.study
     return sorted(stages, key=lambda stage: (not stage.goes_first, stage.key != preferred))
 
 
@@ -89,11 +105,24 @@ def state_of(member: Member, stages: Sequence[Stage], outcome: Claimed, *, count
 
 
 def _left(member: Member, stage: Stage, in_hand: int) -> Json:
+    """Counting is the dearest part of an answer, so while much is left, one count serves for several."""
+    key, done = (member.id, member.joined_at, stage.id), member.screens_answered
+    if count := _counts.get(key):
+        left = count.left if count.more else count.left - (done - count.done)
+        if left > ALWAYS_COUNTED and 0 < done - count.done < ANSWERS_A_COUNT:
+            return {"left": left, "more": count.more}
+    if len(_counts) > MOST_COUNTS_KEPT:
+        _counts.clear()
+    count = _counts[key] = _count(member, stage, in_hand)
+    return {"left": count.left, "more": count.more}
+
+
+def _count(member: Member, stage: Stage, in_hand: int) -> Count:
     ahead = claims.screens_ahead(member, stage, MOST_TASKS_COUNTED)
     more = sum(ahead) >= MOST_TASKS_COUNTED
     # A count that was cut short stays the same from task to task, and must do so across a check too.
     mixed_in = checks.to_come(member, stage, in_hand, ahead) if stage.check_rate and not more else 0
-    return {"left": in_hand + sum(ahead) + mixed_in, "more": more}
+    return Count(member.screens_answered, in_hand + sum(ahead) + mixed_in, more)
 
 
 def last_answer(member: Member) -> Json:

@@ -11,6 +11,7 @@ from annotation.bestworst import plans
 from annotation.bestworst.examples import TupleForm
 from annotation.bestworst.models import Candidate, CandidateSet, Design, Judgment
 from annotation.bestworst.tuples import ROW_FIELDS, Row, add_tuples, divide, screen_of
+from tasks import sql
 from tasks.errors import UserError
 from tasks.models import Answer, Assignment, Stage, Task
 from tasks.seams import Example, Json
@@ -57,13 +58,8 @@ class JudgeTuple:
             found.tuple_id
             or add_tuples([found.rows[0].set_id], [[row.candidate_id for row in found.rows]])[0]
         )
-        Judgment.objects.create(
-            answer=answer,
-            tuple_id=tuple_id,
-            best=found.order[value["best"]],
-            worst=found.order[value["worst"]],
-            order="".join(map(str, found.order)),
-        )
+        picks = {end: found.order[row] for end, row in value.items()}
+        sql.save(Judgment(answer=answer, tuple_id=tuple_id, order="".join(map(str, found.order)), **picks))
 
     def recall(self, answer: Answer) -> Json:
         judgment = answer.judgment

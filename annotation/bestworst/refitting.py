@@ -1,13 +1,14 @@
 """When an adaptive design looks at its scores again."""
 
-from tasks import jobs, sql
+from annotation.bestworst.tuples import design_at
+from tasks import jobs
 from tasks.models import Study, Task
 from tasks.seams import Progress
 
 
 def follow_up(task: Task) -> None:
     """Any one task may be slow to come back, and then the next milestone stands in for it."""
-    every = sql.value("SELECT refit_every FROM bestworst_design WHERE stage_id = %s", task.stage_id)
+    every = design_at(task.stage).refit_every
     if every and (task.number % every == 0 or not task.counted):
         refit_soon(task.stage.study)
 

@@ -8,7 +8,7 @@ from annotation.bestworst.models import Design, Place, Tuple
 from annotation.bestworst.sizes import partition_sizes
 from tasks import sql
 from tasks.bulk import insert
-from tasks.models import Assignment
+from tasks.models import Assignment, Stage
 
 
 @dataclass(frozen=True)
@@ -38,9 +38,23 @@ class Screen:
         return [self.rows[position] for position in self.order]
 
 
+def design_at(stage: Stage) -> Design:
+    """The same as `stage.design`, but quicker."""
+    if not Stage.design.is_cached(stage):  # type: ignore[attr-defined]
+        [stage.design] = sql.fetch(Design, "stage_id = %s", stage.id)
+    return stage.design
+
+
 def screen_of(assignment: Assignment, screen: int) -> Screen:
-    task = assignment.task
-    [design] = sql.fetch(Design, "stage_id = %s", task.stage_id)
+    """Kept on the assignment, since an answer is first checked against its screen and then stored."""
+    known = vars(assignment).setdefault("_screens", {})
+    if screen not in known:
+        known[screen] = _read_screen(assignment, screen)
+    return known[screen]
+
+
+def _read_screen(assignment: Assignment, screen: int) -> Screen:
+    task, design = assignment.task, design_at(assignment.task.stage)
     assert assignment.member, "Loaded judgments are never shown"
     rng = Random(f"{task.stage.study.seed}/{task.number}/{assignment.member.number}")
     columns = ", ".join(f"candidate.{name}" for name in ROW_FIELDS)

@@ -38,12 +38,12 @@ def open_to(member: Member, stage: Stage, after: int, at_a_time: int) -> Iterato
     while True:
         tasks = sql.rows(
             "SELECT id, ticket, screens, seconds FROM tasks_task task WHERE stage_id = %s AND ticket > %s "
-            "AND NOT EXISTS (SELECT 1 FROM tasks_assignment WHERE task_id = task.id AND member_id = %s) "
-            "ORDER BY ticket LIMIT %s",
+            "AND NOT EXISTS (SELECT 1 FROM tasks_assignment WHERE task_id = task.id AND member_id = %s "
+            # The offset keeps PostgreSQL from reading all of the member's assignments for a join.
+            f"LIMIT 1 OFFSET 0) ORDER BY ticket LIMIT {at_a_time:d}",
             stage.id,
             after,
             member.id,
-            at_a_time,
         )
         if not tasks:
             return
@@ -57,8 +57,12 @@ def open_to(member: Member, stage: Stage, after: int, at_a_time: int) -> Iterato
 
 def lock_next(member: Member, stage: Stage, longest: float | None = None) -> Task | None:
     """Lock the first task that is open to the member and takes at most `longest` seconds, and move their cursor up."""
-    start = position(member, stage)
-    last_ticket = sql.value("SELECT last_ticket FROM tasks_stage WHERE id = %s", stage.id)
+    [(start, last_ticket)] = sql.rows(
+        "SELECT COALESCE((SELECT ticket FROM tasks_cursor WHERE member_id = %s AND stage_id = stage.id), 0), "
+        "last_ticket FROM tasks_stage stage WHERE id = %s",
+        member.id,
+        stage.id,
+    )
     if start >= last_ticket:
         return None
     for tasks in open_to(member, stage, start, LOOKED_AT_TOGETHER if longest is None else LOOKED_AT_FOR_FIT):

@@ -6,15 +6,14 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from tasks import sql
-from tasks.models import Assignment, Stage, Study, Task
+from tasks.models import Assignment, Stage, Task
 
 State = Assignment.State
 
 
 def lock_task(task_id: int) -> Task:
     [task] = sql.fetch(Task, "id = %s" + sql.for_update(), task_id)
-    [task.stage] = sql.fetch(Stage, "id = %s", task.stage_id)
-    [task.stage.study] = sql.fetch(Study, "id = %s", task.stage.study_id)
+    [task.stage] = sql.fetch(Stage, "tasks_stage.id = %s", task.stage_id, along="study")
     return task
 
 

@@ -29,11 +29,11 @@ class Command(GoldsmithCommand):
         )
 
     def handle(self, **options: Any) -> None:
-        from django.core.wsgi import get_wsgi_application
         from waitress.server import create_server
 
         from goldsmith.demo import add_demo
         from goldsmith.worker import start_worker
+        from goldsmith.wsgi import application
 
         public_url = check_public_url(options["public_url"] or settings.PUBLIC_URL)
         listener = _listen(options["host"], options["port"])
@@ -44,7 +44,7 @@ class Command(GoldsmithCommand):
         if not settings.REDIS_URL:
             start_worker()
         server = create_server(
-            get_wsgi_application(),
+            application,
             sockets=[listener],
             threads=8,
             connection_limit=900,
