@@ -93,8 +93,9 @@ FORM_RENDERER = "django.forms.renderers.DjangoTemplates"
 
 if DATABASE_URL:
     _database = env.db_url_config(DATABASE_URL) | {"CONN_HEALTH_CHECKS": True}
-    # Compiling a query costs more than any of ours takes to run.
-    _options = {"options": "-c jit=off", "connect_timeout": 10, "prepare_threshold": 2}
+    # The queue must read its index in order, whatever the statistics say. A bitmap scan would read and sort it all.
+    _planning = "-c enable_bitmapscan=off -c random_page_cost=1.1 -c jit=off"
+    _options = {"options": _planning, "connect_timeout": 10, "prepare_threshold": 2}
     _database["OPTIONS"] = _options | _database.get("OPTIONS", {})
 else:
     _database = {

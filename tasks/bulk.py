@@ -75,7 +75,8 @@ def refresh_statistics() -> None:
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute(
-                "SELECT relid::regclass::text FROM pg_stat_user_tables WHERE n_mod_since_analyze > 5000"
+                "SELECT oid::regclass::text FROM pg_class WHERE relkind = 'r' "
+                "AND relnamespace = current_schema()::regnamespace AND pg_relation_size(oid) / 8192 > 2 * relpages + 10"
             )
             for (table,) in cursor.fetchall():
                 cursor.execute(f"ANALYZE (SKIP_LOCKED) {table}")
