@@ -12,7 +12,7 @@ app.conf.update(
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
     # A request must not wait for a broker that is down: its job's row is sent again later.
-    broker_transport_options={"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 5}
+    broker_transport_options={"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 2}
     if settings.REDIS_URL
     else {"polling_interval": 0.1},
     beat_schedule={

@@ -9,7 +9,7 @@ from datetime import timedelta
 from typing import Any, TypeVar
 
 from celery import shared_task
-from django.db import DatabaseError, connection, transaction
+from django.db import Error, connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
@@ -25,8 +25,11 @@ Handler = TypeVar("Handler", bound=Callable[..., str])
 MOST_ATTEMPTS = 6
 SECONDS_BETWEEN_SIGNS_OF_LIFE = 1
 TAKEN_FOR_DEAD_AFTER = timedelta(seconds=30)
+NEGLECTED_AFTER = timedelta(minutes=2)
+SECONDS_WITHOUT_THE_BROKER = 10
 
 _handlers: dict[str, Callable[..., str]] = {}
+_broker_left_alone_until = 0.0
 
 
 class Again(Exception):
@@ -71,13 +74,34 @@ def run_again(job: Job) -> None:
 
 
 def _send_on_commit(job_id: int) -> None:
-    # If the broker is down, the row waits for send_due_jobs.
-    transaction.on_commit(lambda: run_job.apply_async((job_id,), retry=False), robust=True)
+    transaction.on_commit(lambda: _send(job_id))
+
+
+def _send(job_id: int) -> None:
+    """If the broker is down, the row waits for send_due_jobs, and the next requests do not wait to find that out."""
+    global _broker_left_alone_until
+    if time.monotonic() < _broker_left_alone_until:
+        return
+    try:
+        run_job.apply_async((job_id,), retry=False)
+    except Exception as error:
+        _broker_left_alone_until = time.monotonic() + SECONDS_WITHOUT_THE_BROKER
+        log.warning("Job %s waits for the broker: %s", job_id, error)
+
+
+def due() -> QuerySet[Job]:
+    """The jobs that a worker should take now, the longest waiting first."""
+    return Job.objects.filter(due_at__lte=timezone.now()).order_by("due_at")
+
+
+def longest_wait() -> timedelta:
+    since = due().values_list("due_at", flat=True).first()
+    return timezone.now() - since if since else timedelta(0)
 
 
 @shared_task(name="send_due_jobs")
 def send_due_jobs() -> None:
-    for job_id in Job.objects.filter(due_at__lte=timezone.now()).values_list("id", flat=True)[:100]:
+    for job_id in due().values_list("id", flat=True)[:100]:
         run_job.apply_async((job_id,), retry=False, expires=60)
 
 
@@ -122,9 +146,12 @@ def _run_if_due(job_id: int, watch: Progress) -> None:
         due_at = timezone.now() + timedelta(seconds=again.seconds)
         mine.filter(asked_again=False).update(state=Job.State.WAITING, attempts=0, due_at=due_at, message="")
     except UserError as error:
+        log.info("Job %s (%s) was refused. The page of jobs has the reason.", job_id, job.name)
         _end(mine, Job.State.FAILED, str(error))
     except Exception as error:
         log.exception("Job %s (%s) failed on attempt %s", job_id, job.name, attempt)
+        if not connection.in_atomic_block and connection.connection and not connection.is_usable():
+            connection.close()
         message = f"It failed with {type(error).__name__}. The log has the details."
         if attempt == MOST_ATTEMPTS:
             _end(mine, Job.State.FAILED, message)
@@ -132,6 +159,7 @@ def _run_if_due(job_id: int, watch: Progress) -> None:
             due_at = timezone.now() + timedelta(seconds=2 ** (attempt - 1))
             mine.update(state=Job.State.WAITING, due_at=due_at, message=message)
     else:
+        log.info("Job %s (%s) is done after %.1f s", job_id, job.name, (timezone.now() - now).total_seconds())
         _end(mine.filter(asked_again=False), Job.State.DONE, message)
     mine.update(state=Job.State.WAITING, attempts=0, due_at=timezone.now())
 
@@ -155,7 +183,7 @@ def _signs_of_life(job: QuerySet[Job], watch: Progress) -> Iterator[Progress]:
         while not ended.wait(SECONDS_BETWEEN_SIGNS_OF_LIFE):
             try:
                 job.update(due_at=timezone.now() + TAKEN_FOR_DEAD_AFTER, share_done=share_done)
-            except DatabaseError:
+            except Error:
                 log.warning("A running job could not reach the database")
                 connection.close()
         connection.close()

@@ -1,4 +1,7 @@
-"""The processes of a team server, as deploy/ starts them but without the proxy."""
+"""The processes of a team server, as deploy/ starts them but without the proxy.
+
+They write their logs to `web.log` and `worker.log` in the data folder.
+"""
 
 import subprocess
 import sys
@@ -9,28 +12,40 @@ import httpx
 from tests.servers import Server, free_port
 
 
+@contextmanager
+def _log(goldsmith, name):
+    goldsmith.home.mkdir(exist_ok=True)
+    with (goldsmith.home / f"{name}.log").open("a") as log:
+        yield log
+
+
+@contextmanager
 def web_process(goldsmith, application="goldsmith.wsgi"):
-    port = free_port()
-    url = f"http://127.0.0.1:{port}"
+    address = f"127.0.0.1:{free_port()}"
 
     def answers():
         with suppress(httpx.TransportError):
-            return httpx.get(f"{url}/sign-in/", trust_env=False)
+            return httpx.get(f"http://{address}/healthz", trust_env=False)
 
-    options = ["--bind", f"127.0.0.1:{port}", "--workers", "2", "--threads", "8", "--log-level", "warning"]
-    server = Server([sys.executable, "-m", "gunicorn", *options, application], answers, env=goldsmith.env)
-    server.url = url
-    return server
+    options = ["--config", "python:goldsmith.web", "--bind", address]
+    command = [sys.executable, "-m", "gunicorn", *options, application]
+    with _log(goldsmith, "web") as log, Server(command, answers, env=goldsmith.env, stderr=log) as web:
+        web.url = f"http://{address}"
+        yield web
 
 
+@contextmanager
 def worker_process(goldsmith):
-    worker = Server(
-        goldsmith.command("worker"),
-        lambda: worker.process.stdout.readline(),
-        env=goldsmith.env,
-        stdout=subprocess.PIPE,
-    )
-    return worker
+    with _log(goldsmith, "worker") as log:
+        worker = Server(
+            goldsmith.command("worker"),
+            lambda: worker.process.stdout.readline(),
+            env=goldsmith.env,
+            stdout=subprocess.PIPE,
+            stderr=log,
+        )
+        with worker:
+            yield worker
 
 
 @contextmanager

@@ -1,3 +1,4 @@
+import logging
 import os
 import signal
 from typing import Any
@@ -17,6 +18,7 @@ class Command(GoldsmithCommand):
         if not settings.REDIS_URL:
             raise UserError("Set REDIS_URL first. Without Redis, `goldsmith serve` runs the jobs by itself.")
         open_database(create=True)
+        logging.getLogger("tasks.jobs").setLevel(logging.INFO)
         worker = start_worker()
         self.stdout.write(
             '{"running": true}' if options["json"] else "The worker is running. Ctrl+C stops it."

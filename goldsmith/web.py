@@ -1,0 +1,43 @@
+"""Settings for a team server's web processes: `gunicorn --config python:goldsmith.web`. Its options override them."""
+
+import os
+import sys
+
+import django
+from django.conf import settings
+from django.db import connections
+
+from tasks.errors import UserError
+
+os.environ["DJANGO_SETTINGS_MODULE"] = "goldsmith.settings"
+
+wsgi_app = "goldsmith.wsgi"
+bind = "127.0.0.1:8000"
+workers = int(os.environ.get("WEB_CONCURRENCY") or 2)
+# Each thread keeps a connection to the database.
+threads = 8
+# Longer than the proxy keeps an idle connection, so that it never sends on one that is closing.
+keepalive = 75
+graceful_timeout = 10
+control_socket_disable = True
+
+# With no visitor's address and no referrer. The formatter takes the tokens out of the path.
+access_log_format = '"%(r)s" %(s)s %(M)s ms'
+logconfig_dict = settings.LOGGING | {
+    "loggers": {name: {"level": "INFO", "propagate": True} for name in ("gunicorn.access", "gunicorn.error")}
+}
+
+
+def on_starting(server: object) -> None:
+    """Bring the database up to date before any request is taken."""
+    django.setup()
+    from tasks.commands import open_database
+
+    try:
+        if not (settings.DATABASE_URL and settings.REDIS_URL):
+            raise UserError("Set DATABASE_URL and REDIS_URL first. On one machine, use `goldsmith serve`.")
+        open_database(create=True)
+    except UserError as error:
+        sys.exit(f"Error: {error}")
+    # The processes that are forked from this one must not share its connection.
+    connections.close_all()
