@@ -172,6 +172,7 @@ class Migration(migrations.Migration):
                 ('review_hours', models.PositiveIntegerField(default=48)),
                 ('synced_at', models.DateTimeField(null=True)),
                 ('problem', models.TextField(blank=True, help_text='Why the channel is not as it should be.')),
+                ('held', models.BooleanField(default=False, help_text='Restored from a backup, and not yet released.')),
                 ('launched_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('job', models.OneToOneField(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='batch', to='tasks.job')),
             ],
