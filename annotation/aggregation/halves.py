@@ -37,7 +37,7 @@ def arrange_units(judgments: Judgments, split: str) -> Units:
     Needs at least one judgment, and for `annotators` one whose annotator is known.
     """
     kept = judgments.annotators != NONE if split == "annotators" else np.ones(len(judgments), dtype=bool)
-    tuples = judgments.tuples[kept]
+    tuples = judgments.tuples.astype(np.int32)[kept]
     position, item_sets = _order_items(judgments.items, tuples)
     tuples = np.sort(position[tuples], axis=1)[:, ::-1]
     best, worst = position[judgments.best[kept]], position[judgments.worst[kept]]
@@ -55,10 +55,10 @@ def arrange_units(judgments: Judgments, split: str) -> Units:
         group_sets = np.arange(len(group_sizes))
 
     def count(columns: np.ndarray) -> sparse.csr_array:
-        judgment, place = np.nonzero(columns != NONE)
-        cells = (columns[judgment, place].astype(np.int32), units[judgment].astype(np.int32))
+        filled = columns != NONE
+        cells = (columns[filled], units.astype(np.int32).repeat(filled.sum(axis=1)))
         shape = (len(item_sets), int(group_sizes.sum()))
-        return sparse.csr_array((np.ones(len(judgment), dtype=np.float32), cells), shape=shape)
+        return sparse.csr_array((np.ones(len(cells[0]), dtype=np.float32), cells), shape=shape)
 
     net = count(best[:, None]) - count(worst[:, None])
     of_judgment = np.full(len(judgments), NONE, dtype=np.int32)
@@ -71,7 +71,7 @@ def _order_items(items: pd.DataFrame, tuples: np.ndarray) -> tuple[np.ndarray, n
     judged = np.flatnonzero(np.bincount(tuples[tuples != NONE]))
     sets, texts = (pd.factorize(items[name].iloc[judged], sort=True)[0] for name in ("set", "item"))
     order = np.lexsort((texts, sets))
-    position = np.full(len(items) + 1, NONE)  # the extra entry maps -1 to itself
+    position = np.full(len(items) + 1, NONE, dtype=np.int32)  # the extra entry maps -1 to itself
     position[judged[order]] = np.arange(len(judged))
     return position, sets[order]
 

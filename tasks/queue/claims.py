@@ -88,7 +88,7 @@ def _unfinished(member: Member) -> list[Assignment]:
     unfinished = sql.fetch(
         Assignment,
         "member_id = %s AND state IN ('held', 'lapsed') AND NOT excluded AND (state = 'held' OR EXISTS "
-        "(SELECT 1 FROM tasks_task WHERE id = task_id AND ticket IS NOT NULL)) ORDER BY id",
+        "(SELECT 1 FROM tasks_task WHERE id = task_id AND ticket IS NOT NULL LIMIT 1 OFFSET 0)) ORDER BY id",
         member.id,
     )
     for assignment in unfinished:
