@@ -28,7 +28,7 @@ def page(request: HttpRequest, member: Member) -> HttpResponseBase:
 @study_view(Role.MANAGER, Role.RESEARCHER)
 def download(request: HttpRequest, member: Member) -> HttpResponseBase:
     try:
-        return _zipped(member.study, request.GET.get("format", "jsonl"), raw="raw" in request.GET)
+        return zipped(member.study, request.GET.get("format", "jsonl"), raw="raw" in request.GET)
     except UserError as error:
         return _page(request, member, problem=str(error))
 
@@ -45,7 +45,7 @@ def _page(request: HttpRequest, member: Member, problem: str = "") -> HttpRespon
     return render(request, "exports/export.html", context, status=400 if problem else 200)
 
 
-def _zipped(study: Study, format: str, raw: bool) -> FileResponse:
+def zipped(study: Study, format: str, raw: bool) -> FileResponse:
     with tempfile.TemporaryDirectory() as folder:
         paths = export_study(study, folder, format=format, raw=raw)
         file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)

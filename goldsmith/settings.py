@@ -61,6 +61,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "tasks.rest.errors.one_shape",
     "goldsmith.middleware.behind_proxy",
     "goldsmith.middleware.content_security_policy",
     "django.middleware.security.SecurityMiddleware",
@@ -124,6 +125,15 @@ LOGOUT_REDIRECT_URL = "sign-in"
 SESSION_COOKIE_NAME = "goldsmith_session"
 SESSION_COOKIE_AGE = 90 * 24 * 3600
 CSRF_COOKIE_NAME = "goldsmith_csrf"
+
+# Neither is an installed app, so commands never import them. The rest is set in tasks.rest.base.
+REST_FRAMEWORK = {"DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema"}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Goldsmith",
+    "VERSION": "1",
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+    "POSTPROCESSING_HOOKS": [],
+}
 
 USE_I18N = False
 USE_TZ = True

@@ -1,6 +1,7 @@
-from django.urls import include, path
+from django.urls import include, path, re_path
 
 from goldsmith import health
+from tasks.rest.errors import no_route
 
 handler500 = health.server_error
 
@@ -12,4 +13,8 @@ urlpatterns = [
     path("", include("annotation.narrative.urls")),
     path("", include("exports.urls")),
     path("", include("ranking.urls")),
+    path("api/v1/", include("tasks.rest.urls")),
+    path("api/v1/", include("exports.rest")),
+    path("api/v1/", include("ranking.rest")),
+    re_path("^api/", no_route),
 ]

@@ -16,6 +16,15 @@ def owner() -> Person:
     return person
 
 
+def named(name: str | None) -> Person:
+    """The account that a command names. With no name, the owner's."""
+    if not name:
+        return owner()
+    if person := Person.objects.filter(username__iexact=name).first():
+        return person
+    raise UserError(f"Nobody here is named {name!r}. A study's People page lists the names.")
+
+
 @transaction.atomic
 def join(study: Study, person: Person, role: str) -> Member:
     """Someone who is a member already keeps their role."""

@@ -192,6 +192,9 @@ class TaskKind(Protocol):
     def recall(self, answer: Answer) -> Json:
         """The value that `store` was given."""
 
+    def review(self, answers: Sequence[Answer]) -> list[tuple[Json, Json]]:
+        """For each stored answer, even a loaded one, what it was about and its value."""
+
     def simulate(self, assignment: Assignment, screen: int, rng: Random) -> Json:
         """A plausible answer for a rehearsal."""
 

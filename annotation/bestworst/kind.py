@@ -1,5 +1,6 @@
 """The Best-Worst task: pick the best and the worst of a tuple."""
 
+from collections.abc import Sequence
 from math import log
 from random import Random
 from statistics import pstdev
@@ -9,7 +10,7 @@ from django.db.models import Count
 
 from annotation.bestworst import plans
 from annotation.bestworst.examples import TupleForm
-from annotation.bestworst.models import Candidate, CandidateSet, Design, Judgment
+from annotation.bestworst.models import Candidate, CandidateSet, Design, Judgment, Place
 from annotation.bestworst.tuples import ROW_FIELDS, Row, add_tuples, divide, screen_of
 from tasks import sql
 from tasks.errors import UserError
@@ -67,6 +68,20 @@ class JudgeTuple:
             "best": judgment.order.index(str(judgment.best)),
             "worst": judgment.order.index(str(judgment.worst)),
         }
+
+    def review(self, answers: Sequence[Answer]) -> list[tuple[Json, Json]]:
+        judgments = Judgment.objects.select_related("tuple__set").in_bulk([answer.id for answer in answers])
+        places = Place.objects.filter(tuple__in={each.tuple_id for each in judgments.values()})
+        texts = {row[:2]: row[2] for row in places.values_list("tuple_id", "position", "candidate__text")}
+
+        def reviewed(judgment: Judgment) -> tuple[Json, Json]:
+            order = [int(position) for position in judgment.order]
+            items = [texts[judgment.tuple_id, position] for position in order]
+            picks = {"best": judgment.best, "worst": judgment.worst}
+            value = {end: None if pick is None else order.index(pick) for end, pick in picks.items()}
+            return {"set": judgment.tuple.set.name or None, "items": items}, value
+
+        return [reviewed(judgments[answer.id]) for answer in answers]
 
     def simulate(self, assignment: Assignment, screen: int, rng: Random) -> Json:
         values = _hidden_values(screen_of(assignment, screen).shown, assignment.task.stage.study.seed)

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 from annotation.bestworst.models import Candidate
 from ranking import study_rankers
 from ranking.forms import MODEL_SUMMARIES, TrainForm
+from ranking.models import TrainedRanker
 from tasks.access import study_view
 from tasks.forms.values import valid
 from tasks.models import Member, Role, Study
@@ -74,7 +75,10 @@ def train(request: HttpRequest, member: Member) -> HttpResponse:
 @readers
 @require_safe
 def download(request: HttpRequest, member: Member, ranker_id: int) -> HttpResponse:
-    ranker = get_object_or_404(member.study.rankers, id=ranker_id)
-    name = f"{member.study.name}-{ranker.model}-ranker.json"
+    return as_file(get_object_or_404(member.study.rankers, id=ranker_id))
+
+
+def as_file(ranker: TrainedRanker) -> HttpResponse:
+    name = f"{ranker.study.name}-{ranker.model}-ranker.json"
     headers = {"Content-Disposition": content_disposition_header(True, name)}
     return HttpResponse(bytes(ranker.saved), content_type="application/json", headers=headers)

@@ -5,6 +5,7 @@ from tasks.models.people import Invitation, Member, Person, Role
 from tasks.models.quality import Assessment, Check, CheckAnswer, Pause, QualityRules
 from tasks.models.queue import Answer, Assignment, Cursor, Exclusion, Task
 from tasks.models.studies import Stage, Study
+from tasks.models.tokens import Token
 
 __all__ = [
     "Acceptance",
@@ -32,5 +33,6 @@ __all__ = [
     "Study",
     "Task",
     "Terms",
+    "Token",
     "Visit",
 ]

@@ -11,7 +11,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
-from tasks import accounts, people
+from tasks import accounts, people, tokens
+from tasks.errors import UserError
 from tasks.forms.accounts import AccountForm, NewAccountForm, SignInForm
 from tasks.models import Invitation, Person
 from tasks.views.actions import go_to_study
@@ -38,10 +39,12 @@ def sign_in_by_link(request: HttpRequest, person_id: int, token: str) -> HttpRes
 
 
 @login_required
+@never_cache
 def account(request: HttpRequest) -> HttpResponse:
     # A copy, so that a refused name does not show in the top bar.
     person = Person.objects.get(id=cast(Person, request.user).id)
-    posted = request.POST if request.method == "POST" else None
+    about_tokens = "label" in request.POST or "revoke" in request.POST
+    posted = request.POST if request.method == "POST" and not about_tokens else None
     form = AccountForm(posted, instance=person, came_by_link=CAME_BY_LINK in request.session)
     if form.is_valid():
         update_session_auth_hash(request, form.save())
@@ -49,7 +52,21 @@ def account(request: HttpRequest) -> HttpResponse:
             request.session.pop(CAME_BY_LINK, None)
         messages.success(request, "Your account is saved.")
         return redirect("home")
-    return render(request, "tasks/account.html", {"form": form})
+    context = {"form": form, "tokens": person.tokens.all()}
+    return render(request, "tasks/account.html", context | _change_tokens(request, person))
+
+
+def _change_tokens(request: HttpRequest, person: Person) -> dict[str, str]:
+    """A secret goes straight onto the page, since a redirect would have to store it on the way."""
+    try:
+        if "label" in request.POST:
+            return {"secret": tokens.issue(person, request.POST["label"])[1]}
+        if "revoke" in request.POST:
+            tokens.revoke(person, request.POST["revoke"])
+            return {"revoked": request.POST["revoke"]}
+    except UserError as error:
+        return {"token_problem": str(error)}
+    return {}
 
 
 @never_cache

@@ -1,13 +1,16 @@
 """What the five kinds share: a screen is drawn from its task's subject, or else from an example."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
+
+from django.core.exceptions import ObjectDoesNotExist
 
 from annotation.narrative.corpus import Span
 from tasks import sql
 from tasks.errors import Refused
-from tasks.models import Assignment, Stage, Task
+from tasks.models import Answer, Assignment, Stage, Task
 from tasks.seams import Example, Json
 
 PREVIEWED = 50
@@ -79,6 +82,18 @@ class NarrativeKind(ABC):
 
     def show(self, assignment: Assignment, screen: int) -> Json:
         return self.screen(assignment.task.stage, texts_of(assignment.task_id))
+
+    @abstractmethod
+    def recall(self, answer: Answer) -> Json: ...
+
+    def review(self, answers: Sequence[Answer]) -> list[tuple[Json, Json]]:
+        return [self._reviewed(answer) for answer in answers]
+
+    def _reviewed(self, answer: Answer) -> tuple[Json, Json]:
+        try:
+            return self.show(answer.assignment, answer.screen), self.recall(answer)
+        except (Refused, ObjectDoesNotExist):  # Its text has been erased.
+            return {}, {}
 
     def sample(self, stage: Stage, number: int) -> Json | None:
         real = stage.tasks.filter(stale=False, subject__isnull=False).order_by("id")

@@ -6,8 +6,6 @@ from django.conf import settings
 from tasks import people
 from tasks.accounts import sign_in_path
 from tasks.commands import GoldsmithCommand, Outcome, open_database
-from tasks.errors import UserError
-from tasks.models import Person
 
 
 class Command(GoldsmithCommand):
@@ -21,15 +19,7 @@ class Command(GoldsmithCommand):
 
     def run(self, **options: Any) -> Outcome:
         open_database(create=not options["name"])
-        person = (
-            Person.objects.filter(username__iexact=options["name"]).first()
-            if options["name"]
-            else people.owner()
-        )
-        if person is None:
-            raise UserError(
-                f"Nobody here is named {options['name']!r}. A study's People page lists the names."
-            )
+        person = people.named(options["name"])
         address = options["public_url"] or settings.PUBLIC_URL or "http://127.0.0.1:8000"
         link = address.rstrip("/") + sign_in_path(person)
         return Outcome({"name": person.username, "link": link}, link)

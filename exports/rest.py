@@ -1,0 +1,31 @@
+"""The API's route for a study's dataset."""
+
+from django.http import FileResponse
+from django.urls import path
+from drf_spectacular.types import OpenApiTypes
+from rest_framework import serializers
+from rest_framework.request import Request
+
+from exports.export import FORMATS
+from exports.views import zipped
+from tasks.rest.base import READERS, StudyEndpoint, operation
+from tasks.rest.inputs import Input
+
+
+class ExportQuery(Input):
+    format = serializers.ChoiceField(FORMATS, default="jsonl")
+    raw = serializers.BooleanField(
+        default=False, help_text="In CSV, do not guard text that looks like a formula."
+    )
+
+
+class Export(StudyEndpoint):
+    roles = READERS
+
+    @operation("export", {(200, "application/zip"): OpenApiTypes.BINARY}, query=ExportQuery)
+    def get(self, request: Request, study: str) -> FileResponse:
+        """The dataset and its datasheet, as one zip."""
+        return zipped(self.study, **ExportQuery.read(request.query_params))
+
+
+urlpatterns = [path("studies/<slug:study>/export/", Export.as_view())]

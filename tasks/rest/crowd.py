@@ -1,0 +1,145 @@
+"""Hiring a paid crowd. Amounts are strings, so that no reader takes them for floats."""
+
+from decimal import Decimal
+from typing import Any
+
+from django.conf import settings
+from django.utils.crypto import salted_hmac
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from tasks.channels import crowd_channels
+from tasks.crowd import batches, ledger, offers, plans, summaries
+from tasks.models import Batch, Stage, Study
+from tasks.rest.base import StudyEndpoint, operation
+from tasks.rest.inputs import Input, SettingsField
+from tasks.rest.paging import PageQuery, page, page_of
+from tasks.seams import Json
+
+
+class AmountField(serializers.DecimalField):
+    def __init__(self, most: Decimal = ledger.LARGEST_BUDGET, **options: Any) -> None:
+        super().__init__(12, 2, min_value=Decimal(0), max_value=most, **options)
+
+
+class OptionsField(SettingsField):
+    def _typed(self, name: str, value: Any) -> Any:
+        """A setting with several choices is a list."""
+        return [str(each) for each in value] if isinstance(value, list) else super()._typed(name, value)
+
+
+class Limit(Input):
+    budget = AmountField()
+    currency = serializers.RegexField("^[A-Za-z]{3}$")
+
+
+class FundsSerializer(serializers.Serializer):
+    currency = serializers.CharField(allow_null=True, help_text="Null until there is a budget.")
+    budget = AmountField(allow_null=True)
+    committed = AmountField(help_text="Paid, of unknown outcome, ordered or reserved, with fees and tax.")
+    paid = AmountField()
+    left = AmountField(allow_null=True)
+
+
+class Budget(StudyEndpoint):
+    @operation("get_budget", {200: FundsSerializer})
+    def get(self, request: Request, study: str) -> Response:
+        """Where the study's money stands."""
+        return Response(FundsSerializer(summaries.money(self.study)).data)
+
+    @operation("set_budget", {200: FundsSerializer}, body=Limit)
+    def put(self, request: Request, study: str) -> Response:
+        """Set the limit that committed money never passes."""
+        ledger.set_budget(self.study, **Limit.read(request.data))
+        return self.get(request, study)
+
+
+class Wishes(Input):
+    channel = serializers.ChoiceField(list(crowd_channels()))
+    stage = serializers.CharField(required=False, help_text="Default: the one that most needs workers.")
+    reward = AmountField(
+        ledger.LARGEST_PAYMENT, required=False, help_text="For a visit, before fees and tax."
+    )
+    minutes = serializers.IntegerField(min_value=1, max_value=offers.MOST_MINUTES, required=False)
+    places = serializers.IntegerField(min_value=1, max_value=offers.MOST_PLACES, required=False)
+    review_hours = serializers.IntegerField(min_value=0, max_value=offers.MOST_REVIEW_HOURS, required=False)
+    options = OptionsField(required=False, help_text="The channel's own settings. A plan lists them.")
+
+
+class Order(Wishes):
+    confirm = AmountField(help_text="The exact total, as a plan gives it.")
+    key = serializers.CharField(
+        max_length=100, help_text="Your name for this order. Sending it again launches nothing more."
+    )
+
+
+def _wished(request: Request, study: Study, asked: Json) -> tuple[Stage, offers.Wishes]:
+    origin = settings.PUBLIC_URL or f"{request.scheme}://{request.get_host()}"
+    return plans.find_stage(study, asked.pop("stage", None)), offers.Wishes(origin=origin, **asked)
+
+
+class CostSerializer(serializers.Serializer):
+    channel = serializers.CharField()
+    stage = serializers.CharField()
+    places = serializers.IntegerField()
+    minutes = serializers.IntegerField()
+    review_hours = serializers.IntegerField()
+    options = serializers.DictField()
+    currency = serializers.CharField()
+    reward = AmountField()
+    hourly = AmountField()
+    fees = AmountField()
+    tax = AmountField()
+    total = AmountField()
+    obstacles = serializers.ListField(
+        child=serializers.CharField(), help_text="Why it cannot be launched yet."
+    )
+    warnings = serializers.ListField(child=serializers.CharField())
+
+
+class Plan(StudyEndpoint):
+    @operation("plan", {200: CostSerializer}, body=Wishes)
+    def post(self, request: Request, study: str) -> Response:
+        """What a batch would cost at the channel's published rates. Stores and spends nothing."""
+        plan = plans.plan(*_wished(request, self.study, Wishes.read(request.data)))
+        warnings = list(filter(None, [plan["notice"], *plan["warnings"]]))
+        return Response(CostSerializer(plan | {"warnings": warnings}).data)
+
+
+class BatchSerializer(serializers.Serializer):
+    id = serializers.IntegerField()
+    channel = serializers.CharField()
+    stage = serializers.CharField()
+    state = serializers.ChoiceField(Batch.State.values)
+    link = serializers.CharField(allow_null=True, help_text="For participants, on the link channel.")
+    places = serializers.IntegerField()
+    filled = serializers.IntegerField()
+    flagged = serializers.IntegerField(help_text="Visits that wait for a manager on the Crowd tab.")
+    reward = AmountField()
+    committed = AmountField()
+    paid = AmountField()
+    problem = serializers.CharField(allow_null=True)
+
+    def to_representation(self, instance: Batch) -> Json:
+        return super().to_representation(summaries.batch_summary(instance))
+
+
+class Batches(StudyEndpoint):
+    @operation("list_batches", {200: page_of(BatchSerializer)}, query=PageQuery)
+    def get(self, request: Request, study: str) -> Response:
+        """The study's paid batches."""
+        return page(request, summaries.paid_batches(self.study), BatchSerializer)
+
+    @operation("launch_batch", {200: BatchSerializer, 201: BatchSerializer}, body=Order)
+    def post(self, request: Request, study: str) -> Response:
+        """Spend money on a crowd. A key that was used before gives its batch, with status 200."""
+        asked = Order.read(request.data)
+        confirmed, order = asked.pop("confirm"), f"{self.study.id}/{self.study.created_at}/{asked.pop('key')}"
+        # The token goes into the batch's link, so it must not follow from the key alone.
+        token = salted_hmac("order", order).hexdigest()[:32]
+        if earlier := summaries.paid_batches(self.study).filter(token=token).first():
+            return Response(BatchSerializer(earlier).data)
+        stage, wishes = _wished(request, self.study, asked)
+        batch = batches.launch_batch(stage, wishes, confirmed, actor=self.person, token=token)
+        return Response(BatchSerializer(batch).data, status=201)

@@ -1,0 +1,164 @@
+"""Making a study, setting it up, filling it and launching it."""
+
+from django.db import transaction
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import exceptions, parsers, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from tasks import limits, loading, registry, simulation, studies, uploads
+from tasks.errors import UserError
+from tasks.forms.uploads import FILE_TOO_LARGE
+from tasks.models import Member, Role, Study
+from tasks.rest.base import Endpoint, StudyEndpoint, operation
+from tasks.rest.errors import TooLarge
+from tasks.rest.inputs import IdField, Input, SettingsField
+from tasks.rest.jobs import JobSerializer, StartedSerializer, started
+from tasks.rest.paging import PageQuery, page, page_of
+from tasks.seams import ReadOptions
+
+
+class StudySerializer(serializers.Serializer):
+    name = serializers.SlugField(source="study.name")
+    title = serializers.CharField(source="study.title")
+    type = serializers.ChoiceField(list(registry.study_types), source="study.type")
+    state = serializers.ChoiceField(Study.State.values, source="study.state")
+    role = serializers.ChoiceField(Role.values, help_text="Yours.")
+    seed = serializers.SerializerMethodField(help_text="Null for annotators.")
+    created_at = serializers.DateTimeField(source="study.created_at")
+
+    def get_seed(self, member: Member) -> int | None:
+        # Where the check questions fall follows from it.
+        return None if member.role == Role.ANNOTATOR else member.study.seed
+
+
+class NewStudy(Input):
+    name = serializers.RegexField(
+        "^[a-z0-9]([a-z0-9_-]*[a-z0-9])?$", max_length=60, help_text="For addresses."
+    )
+    type = serializers.ChoiceField(list(registry.study_types))
+    title = serializers.CharField(max_length=200, required=False, help_text="Default: the name.")
+    seed = serializers.IntegerField(min_value=0, max_value=studies.LARGEST_SEED, required=False)
+    settings = SettingsField(required=False)
+
+
+class Studies(Endpoint):
+    @operation("list_studies", {200: page_of(StudySerializer)}, query=PageQuery)
+    def get(self, request: Request) -> Response:
+        """The studies that you are in."""
+        return page(request, self.person.memberships.select_related("study"), StudySerializer)
+
+    @operation("create_study", {201: StudySerializer}, body=NewStudy)
+    def post(self, request: Request) -> Response:
+        """Make a draft, with you as its manager. For the server's owner, and whoever manages a study already."""
+        if not self.person.may_create_studies:
+            raise exceptions.PermissionDenied("Only managers can create studies.")
+        asked = NewStudy.read(request.data)
+        title, settings = asked.pop("title", asked["name"]), asked.pop("settings", {})
+        with transaction.atomic():
+            study = studies.create_study(title, **asked, actor=self.person)
+            study.study_type.configure(study, settings)
+        return Response(StudySerializer(study.members.get()).data, status=201)
+
+
+class OneStudy(StudyEndpoint):
+    roles = Role.values
+
+    @operation("get_study", {200: StudySerializer})
+    def get(self, request: Request, study: str) -> Response:
+        """A study, and your role in it."""
+        return Response(StudySerializer(self.member).data)
+
+
+class Settings(StudyEndpoint):
+    @operation("get_settings", {200: OpenApiTypes.OBJECT})
+    def get(self, request: Request, study: str) -> Response:
+        """The design and wording, by the names that `goldsmith configure` uses. They depend on the type."""
+        return Response(self.study.study_type.settings(self.study))
+
+    @operation("change_settings", {200: OpenApiTypes.OBJECT}, body=OpenApiTypes.OBJECT)
+    def patch(self, request: Request, study: str) -> Response:
+        """Change the named settings. In a launched study, jobs may follow that bring its tasks in line."""
+        self.study.study_type.configure(self.study, SettingsField().run_validation(request.data))
+        return self.get(request, study)
+
+
+@extend_schema_field(OpenApiTypes.BINARY)
+class UploadField(serializers.FileField):
+    pass
+
+
+class Upload(Input):
+    file = UploadField(allow_empty_file=True, help_text="The ending of its name tells the format.")
+    column = serializers.ListField(
+        child=serializers.RegexField(
+            "=", trim_whitespace=False, error_messages={"invalid": "Give ROLE=HEADER."}
+        ),
+        required=False,
+        help_text="ROLE=HEADER, such as item=Word. Repeat it for each column.",
+    )
+    encoding = serializers.ChoiceField(limits.ENCODINGS, required=False)
+    sheet = serializers.CharField(required=False, trim_whitespace=False)
+    skip_invalid = serializers.BooleanField(default=False)
+
+
+class Load(StudyEndpoint):
+    parser_classes = [parsers.MultiPartParser]
+
+    @operation("load", {202: StartedSerializer}, body=Upload)
+    def post(self, request: Request, study: str) -> Response:
+        """Validate a whole file, and start the job that stores it. Loading a file again adds nothing."""
+        asked = Upload.read(request.data)
+        if len(request.FILES.getlist("file")) > 1:
+            raise UserError("Send one file at a time.")
+        if (file := asked.pop("file")).size > limits.MAX_FILE_BYTES:
+            raise TooLarge(FILE_TOO_LARGE)
+        named = (each.partition("=") for each in asked.pop("column", []))
+        options = ReadOptions({role.strip().lower(): header for role, _, header in named}, **asked)
+        token = uploads.keep(self.study, file.name, file.chunks())
+        try:
+            reading = loading.read_file(self.study, uploads.find(self.study, token), options)
+        except UserError:
+            uploads.discard(self.study, token)
+            raise
+        return started(uploads.confirm(self.study, token, options), reading.warnings)
+
+
+class Launch(StudyEndpoint):
+    @operation("launch", {202: StartedSerializer})
+    def post(self, request: Request, study: str) -> Response:
+        """Make the tasks and offer them to the study's members, at no cost. A paid crowd is a batch."""
+        Input.read(request.data)
+        cautions = self.study.study_type.cautions(self.study)
+        return started(studies.launch(self.study, actor=self.person), cautions)
+
+
+class Rehearsal(Input):
+    annotators = serializers.IntegerField(
+        min_value=1,
+        max_value=simulation.MOST_ANNOTATORS,
+        required=False,
+        help_text="Default: as many as it needs.",
+    )
+    tasks = IdField(required=False, help_text="Stop after this many. Default: all.")
+
+
+class DiscardingSerializer(serializers.Serializer):
+    jobs = JobSerializer(many=True)
+
+
+class Simulation(StudyEndpoint):
+    @operation("simulate", {202: StartedSerializer}, body=Rehearsal)
+    def post(self, request: Request, study: str) -> Response:
+        """Let simulated annotators work through the queue. Their answers count until they are discarded."""
+        asked = Rehearsal.read(request.data)
+        return started(
+            simulation.simulate(self.study, annotators=asked.get("annotators"), most_tasks=asked.get("tasks"))
+        )
+
+    @operation("discard_simulated", {202: DiscardingSerializer})
+    def delete(self, request: Request, study: str) -> Response:
+        """Exclude every simulated answer, which frees its slot for a person."""
+        jobs = simulation.discard_simulated(self.study, actor=self.person)
+        return Response(DiscardingSerializer({"jobs": jobs}).data, status=202)

@@ -1,0 +1,124 @@
+"""The annotator's side. Each request does what the page's does, and is answered with what comes next."""
+
+from math import isfinite
+
+from rest_framework import exceptions, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from tasks import sql, work
+from tasks.errors import UserError
+from tasks.limits import MAX_ANSWER_BYTES
+from tasks.models import Role
+from tasks.queue.claims import Idle
+from tasks.rest.base import StudyEndpoint, operation
+from tasks.rest.inputs import LARGEST_ID, IdField, Input
+from tasks.seams import Json
+from tasks.views.work import WorkRequest, perform
+
+
+class ScreenSerializer(serializers.Serializer):
+    assignment = serializers.IntegerField(required=False, help_text="Of a task.")
+    question = serializers.IntegerField(required=False, help_text="Of a test, in place of `assignment`.")
+    screen = serializers.IntegerField(help_text="Counts from 0.")
+    screens = serializers.IntegerField()
+    stage = serializers.CharField(source="stage.key")
+    instructions = serializers.CharField(source="stage.instructions", help_text="As HTML.")
+    shown = serializers.DictField(help_text="What is asked. It depends on the stage.")
+
+
+class TermsSerializer(serializers.Serializer):
+    id = serializers.IntegerField()
+    consent = serializers.CharField(help_text="As HTML.")
+    warning = serializers.CharField()
+
+
+class FeedbackSerializer(serializers.Serializer):
+    right = serializers.BooleanField()
+    explanation = serializers.CharField()
+    verdict = serializers.CharField(help_text="After the test's last question.")
+
+
+class NextSerializer(serializers.Serializer):
+    status = serializers.ChoiceField(["work", "test", *(each.value for each in Idle)])
+    done = serializers.IntegerField(help_text="Screens that you have answered.")
+    screen = ScreenSerializer(allow_null=True)
+    message = serializers.CharField(required=False, help_text="Why there is no screen.")
+    terms = TermsSerializer(required=False, help_text="With the status consent.")
+    feedback = FeedbackSerializer(
+        required=False, help_text="On the test question just answered. Claim to go on."
+    )
+
+
+class Preference(Input):
+    stage = serializers.CharField(
+        required=False, help_text="The stage from which you would like the next task."
+    )
+
+
+class Submission(Preference):
+    assignment = IdField(required=False)
+    question = serializers.IntegerField(required=False, min_value=1, max_value=LARGEST_ID)
+    screen = IdField(default=0)
+    answer = serializers.DictField()
+    seconds = serializers.FloatField(required=False, min_value=0, help_text="The time that it took.")
+
+    def validate_seconds(self, seconds: float) -> float:
+        if not isfinite(seconds):
+            raise exceptions.ValidationError("A valid number is required.")
+        return seconds
+
+
+class Skipping(Preference):
+    assignment = IdField()
+
+
+class Consenting(Preference):
+    terms = IdField(help_text="The id of the terms that you were shown.")
+
+
+class WorkEndpoint(StudyEndpoint):
+    roles = Role.values
+    most_bytes = MAX_ANSWER_BYTES
+
+    def act(self, action: str, given: Json) -> Response:
+        member, asked = self.member, dict.fromkeys(WorkRequest.base_fields) | given
+
+        def attempt() -> Json:
+            feedback = perform(member, action, asked)
+            stages = work.offered_stages(member, asked["stage"])
+            return work.frame(member, stages) | feedback if feedback else work.next_state(member, stages)
+
+        state = sql.despite_deadlocks(attempt)
+        return Response(NextSerializer({name: value for name, value in state.items() if value != {}}).data)
+
+
+class Claim(WorkEndpoint):
+    @operation("claim", {200: NextSerializer}, body=Preference)
+    def post(self, request: Request, study: str) -> Response:
+        """Take a task, or get the one that you hold."""
+        return self.act("next", Preference.read(request.data))
+
+
+class Submit(WorkEndpoint):
+    @operation("answer", {200: NextSerializer}, body=Submission)
+    def post(self, request: Request, study: str) -> Response:
+        """Store one screen, and claim the next. Sending it again stores nothing twice."""
+        asked = Submission.read(request.data)
+        if ("assignment" in asked) == ("question" in asked):
+            raise UserError("Give either the screen's assignment or, in a test, its question.")
+        return self.act("answer", asked)
+
+
+class Skip(WorkEndpoint):
+    @operation("skip", {200: NextSerializer}, body=Skipping)
+    def post(self, request: Request, study: str) -> Response:
+        """Give a task back, and claim another."""
+        return self.act("skip", Skipping.read(request.data))
+
+
+class Consent(WorkEndpoint):
+    @operation("consent", {200: NextSerializer}, body=Consenting)
+    def post(self, request: Request, study: str) -> Response:
+        """Accept the study's terms, and claim a task."""
+        return self.act("accept", Consenting.read(request.data))
