@@ -1,3 +1,4 @@
+from tasks.models.audit import AuditEntry
 from tasks.models.batches import Batch, Payment, Posting, Visit
 from tasks.models.entry import Acceptance, Attempt, Question, Response, Terms
 from tasks.models.jobs import Job
@@ -5,6 +6,7 @@ from tasks.models.people import Invitation, Member, Person, Role
 from tasks.models.quality import Assessment, Check, CheckAnswer, Pause, QualityRules
 from tasks.models.queue import Answer, Assignment, Cursor, Exclusion, Task
 from tasks.models.studies import Stage, Study
+from tasks.models.tallies import Tally
 from tasks.models.tokens import Token
 
 __all__ = [
@@ -13,6 +15,7 @@ __all__ = [
     "Assessment",
     "Assignment",
     "Attempt",
+    "AuditEntry",
     "Batch",
     "Check",
     "CheckAnswer",
@@ -31,6 +34,7 @@ __all__ = [
     "Role",
     "Stage",
     "Study",
+    "Tally",
     "Task",
     "Terms",
     "Token",

@@ -51,6 +51,7 @@ class Batch(models.Model):
     job = models.OneToOneField(Job, models.SET_NULL, null=True, related_name="batch")
     synced_at = models.DateTimeField(null=True)
     problem = models.TextField(blank=True, help_text="Why the channel is not as it should be.")
+    held = models.BooleanField(default=False, help_text="Restored from a backup, and not yet released.")
 
     class Meta:
         ordering = ["id"]
@@ -148,7 +149,7 @@ class Visit(models.Model):
     @property
     def worker(self) -> str:
         """Their id at the channel."""
-        return self.member.label.partition(":")[2]
+        return self.member.label.partition(":")[2] or self.member.label
 
     @property
     def earned(self) -> bool:

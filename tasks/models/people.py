@@ -53,6 +53,7 @@ class Member(models.Model):
         SIMULATED = "simulated"
         LOADED = "loaded"
         CROWD = "crowd"
+        ERASED = "erased"
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="members")
     number = models.PositiveIntegerField()
@@ -92,6 +93,10 @@ class Member(models.Model):
     @property
     def simulated(self) -> bool:
         return self.source == self.Source.SIMULATED
+
+    @property
+    def erased(self) -> bool:
+        return self.source == self.Source.ERASED
 
     @property
     def pseudonym(self) -> str:
