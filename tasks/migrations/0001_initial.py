@@ -69,6 +69,14 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Tally',
+            fields=[
+                ('key', models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ('count', models.IntegerField(default=0)),
+                ('ends_at', models.DateTimeField(db_index=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name='Person',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -223,6 +231,22 @@ class Migration(migrations.Migration):
             model_name='check',
             name='member',
             field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='checks', to='tasks.member'),
+        ),
+        migrations.CreateModel(
+            name='AuditEntry',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('kind', models.CharField(choices=[('launch', 'Launches'), ('payment', 'Payments'), ('exclusion', 'Exclusions'), ('export', 'Exports'), ('role', 'Roles'), ('erasure', 'Erasures')], max_length=12)),
+                ('text', models.TextField()),
+                ('automatic', models.BooleanField(default=False, help_text='With neither this nor an actor, a command did it.')),
+                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='audit_log', to='tasks.study')),
+                ('about', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='tasks.member')),
+                ('actor', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='tasks.member')),
+            ],
+            options={
+                'ordering': ['id'],
+            },
         ),
         migrations.CreateModel(
             name='Attempt',
