@@ -12,7 +12,7 @@ from django.core.management import execute_from_command_line, get_commands, load
 from tasks.errors import UserError
 
 COMMANDS = {
-    "Run Goldsmith": ["serve", "worker", "backup", "restore", "sign-in", "token"],
+    "Run Goldsmith": ["serve", "worker", "backup", "restore", "sign-in", "erase", "token"],
     "On a study": ["create", "configure", "load", "plan", "launch", "status", "simulate", "report", "export"],
     "On files, with no database": ["score", "agreement", "extract", "train", "rank"],
 }

@@ -48,7 +48,8 @@ def calls_due(batch: Batch, *, synced: bool) -> Iterator[Callable[[], None]]:
         yield partial(_send_decision, channel, batch, visit_id)
     if channel:
         bonuses = batch.payments.filter(kind=Payment.Kind.BONUS)
-        for payment in bonuses.filter(state=State.UNKNOWN):
+        # One from a backup has no id to look it up by, so only a person can tell.
+        for payment in bonuses.filter(state=State.UNKNOWN).exclude(remote_id=""):
             yield partial(_look_up_bonus, channel, payment)
         for payment in bonuses.filter(state=State.ORDERED):
             yield partial(_send_bonus, channel, payment)

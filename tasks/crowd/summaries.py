@@ -16,6 +16,7 @@ from tasks.money import ZERO, Price
 from tasks.seams import Json
 
 State, Status = Payment.State, Visit.Status
+ON_HOLD = "It was restored from a backup, and pays nobody until a manager releases it on its page."
 OVERDUE_AFTER = timedelta(minutes=5)
 
 
@@ -66,7 +67,7 @@ def batch_summary(batch: Batch) -> Json:
         **measured_pay(batch),
         "committed": text(ledger.total(batch.payments.exclude(state=State.RELEASED))),
         "paid": text(ledger.total(batch.payments.filter(state=State.PAID))),
-        "problem": failure or _neglect(batch) or batch.problem or None,
+        "problem": (ON_HOLD if batch.held else failure) or _neglect(batch) or batch.problem or None,
     }
 
 

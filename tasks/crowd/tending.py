@@ -44,6 +44,8 @@ def wake(batch: Batch) -> None:
 @jobs.handler
 def tend_batch(progress: Progress, batch_id: int) -> str:
     batch = tend(batch_id)
+    if batch.held:
+        return "The batch is on hold."
     if batch.problem:
         raise jobs.Again(SECONDS_AFTER_A_FAILURE)
     if batch.state != State.STOPPED:
@@ -56,6 +58,8 @@ def tend_batch(progress: Progress, batch_id: int) -> str:
 def tend(batch_id: int) -> Batch:
     """One round. A step that fails does not keep the others from paying people."""
     batch = Batch.objects.select_related("stage__study").get(id=batch_id)
+    if batch.held:
+        return batch
     problems: list[UserError] = []
 
     def step(call: Callable[[], object]) -> bool:

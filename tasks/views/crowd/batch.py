@@ -15,7 +15,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from tasks.access import study_view
 from tasks.channels import crowd_channel, paying_channel
-from tasks.crowd import batches, bonuses, ledger, review, statements, summaries, tending
+from tasks.crowd import batches, bonuses, ledger, restored, review, statements, summaries, tending
 from tasks.errors import UserError
 from tasks.forms.crowd import MorePlacesForm
 from tasks.forms.values import valid
@@ -107,6 +107,9 @@ def steer(request: HttpRequest, member: Member, batch_id: int, action: str) -> H
             case "stop":
                 batches.stop(batch)
                 return "Those inside can finish and be paid. Then the unused places go back to the budget."
+            case "release":
+                restored.release(batch)
+                return "The batch is released."
             case "retry":
                 tending.wake(batch)
                 return "Trying again."
@@ -201,6 +204,12 @@ def owed(request: HttpRequest, member: Member, batch_id: int) -> HttpResponse:
 @study_view(Role.MANAGER)
 @require_safe
 def owed_file(request: HttpRequest, member: Member, batch_id: int, format: str) -> HttpResponse:
-    study, debts = member.study, statements.debts(_paid_by_hand(member, batch_id))
+    study, batch = member.study, _paid_by_hand(member, batch_id)
+    if batch.held:
+        messages.error(
+            request, "The list may name people who have been paid. Check it, and release the batch first."
+        )
+        return redirect("owed", study.name, batch.id)
+    debts = statements.debts(batch)
     rows = [list(debt.row(study.currency).values()) for debt in debts]
-    return download(f"{study.name}-batch-{batch_id}-owed", format, statements.DEBT_COLUMNS, rows)
+    return download(member, f"batch-{batch_id}-owed", format, statements.DEBT_COLUMNS, rows)

@@ -1,0 +1,1 @@
+"""Everything that a Goldsmith holds, in one file that either database can restore."""

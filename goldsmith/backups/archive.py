@@ -1,0 +1,77 @@
+"""The file: a zip of `manifest.json`, each table under `tables/`, and the data folder's files under `home/`.
+
+A line of a table's file is a JSON list of rows. The tables are those of the migrations that the manifest names, so a
+later release builds that schema, fills it, and migrates on from there.
+"""
+
+import json
+import re
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from zipfile import BadZipFile, ZipFile
+
+from tasks.errors import UserError
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+SECRET_KEY = "secret-key"
+# What matters in the data folder. Saved rankers are rows.
+HOME_FILE = re.compile(rf"home/({SECRET_KEY}|uploads/\d+/[\w-]+/[\w(-][\w .()-]*)")
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: list[str]
+    rows: int
+    # The last id drawn, which may be that of no row.
+    last_id: int
+
+
+@dataclass(frozen=True)
+class Manifest:
+    format: int
+    release: str
+    taken_at: str
+    migrations: list[tuple[str, str]]
+    tables: dict[str, Table]
+
+    @property
+    def rows(self) -> int:
+        return sum(table.rows for table in self.tables.values())
+
+
+def table_file(name: str) -> str:
+    return f"tables/{name}.jsonl"
+
+
+def damaged(path: object) -> UserError:
+    return UserError(f"{path} is damaged, or is not a file from `goldsmith backup`. Nothing was restored.")
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
+    """Damage shows when the part that has it is read, since each has a checksum."""
+    try:
+        with path.open("rb") as file, ZipFile(file) as archive:
+            yield archive, _manifest(archive, path)
+    except (BadZipFile, zlib.error, EOFError, NotImplementedError, json.JSONDecodeError, UnicodeError):
+        raise damaged(path) from None
+
+
+def _manifest(archive: ZipFile, path: Path) -> Manifest:
+    try:
+        said = json.loads(archive.read(MANIFEST))
+        if said["format"] > FORMAT:
+            raise UserError(
+                f"{path} is from Goldsmith {said['release']}. Restore it with that release or a later one."
+            )
+        tables = {name: Table(**table) for name, table in said["tables"].items()}
+        for name in [f"home/{SECRET_KEY}", *map(table_file, tables)]:
+            archive.getinfo(name)
+        migrations = [(app, name) for app, name in said["migrations"]]
+        return Manifest(**said | {"tables": tables, "migrations": migrations})
+    except (KeyError, TypeError, AttributeError):
+        raise damaged(path) from None
