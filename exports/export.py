@@ -6,8 +6,9 @@ from typing import cast
 
 from exports import datasheet, folders
 from exports.dataset import Contents
+from tasks import audit
 from tasks.errors import UserError
-from tasks.models import Study
+from tasks.models import Person, Study
 
 FORMATS = ("jsonl", "csv", "xlsx", "parquet")
 # By name, because these modules load pandas.
@@ -18,7 +19,9 @@ def contents_of(study: Study) -> Contents:
     return cast(Contents, import_module(_CONTENTS[study.type]))
 
 
-def export_study(study: Study, folder: Path | str, *, format: str = "jsonl", raw: bool = False) -> list[Path]:
+def export_study(
+    study: Study, folder: Path | str, *, format: str = "jsonl", raw: bool = False, actor: Person | None = None
+) -> list[Path]:
     """Write all of the files or none. `raw` leaves out the guard against formulas in CSV."""
     from tasks.files import write_table
     from tasks.files.workbook import EXCEL_ROWS
@@ -53,4 +56,5 @@ def export_study(study: Study, folder: Path | str, *, format: str = "jsonl", raw
         sheet["earlier_files"] = sorted(earlier)
         (staging / "datasheet.md").write_text(datasheet.as_markdown(sheet, description), encoding="utf-8")
         folders.write_manifest(staging, sheet, earlier)
+        audit.record(study, audit.Kind.EXPORT, f"Exported the dataset as {format}", actor=actor)
     return [folder / name for name in names]

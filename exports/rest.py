@@ -25,7 +25,7 @@ class Export(StudyEndpoint):
     @operation("export", {(200, "application/zip"): OpenApiTypes.BINARY}, query=ExportQuery)
     def get(self, request: Request, study: str) -> FileResponse:
         """The dataset and its datasheet, as one zip."""
-        return zipped(self.study, **ExportQuery.read(request.query_params))
+        return zipped(self.study, **ExportQuery.read(request.query_params), actor=self.person)
 
 
 urlpatterns = [path("studies/<slug:study>/export/", Export.as_view())]

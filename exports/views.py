@@ -10,7 +10,7 @@ from django.shortcuts import render
 from exports.export import contents_of, export_study
 from tasks.access import study_view
 from tasks.errors import UserError
-from tasks.models import Member, Role, Study
+from tasks.models import Member, Person, Role, Study
 
 _FORMAT_HELP = {
     "jsonl": ("JSON Lines", "Exact text, one record a line. For Python and most tools."),
@@ -28,7 +28,9 @@ def page(request: HttpRequest, member: Member) -> HttpResponseBase:
 @study_view(Role.MANAGER, Role.RESEARCHER)
 def download(request: HttpRequest, member: Member) -> HttpResponseBase:
     try:
-        return zipped(member.study, request.GET.get("format", "jsonl"), raw="raw" in request.GET)
+        return zipped(
+            member.study, request.GET.get("format", "jsonl"), raw="raw" in request.GET, actor=member.person
+        )
     except UserError as error:
         return _page(request, member, problem=str(error))
 
@@ -45,9 +47,9 @@ def _page(request: HttpRequest, member: Member, problem: str = "") -> HttpRespon
     return render(request, "exports/export.html", context, status=400 if problem else 200)
 
 
-def zipped(study: Study, format: str, raw: bool) -> FileResponse:
+def zipped(study: Study, format: str, raw: bool, *, actor: Person | None) -> FileResponse:
     with tempfile.TemporaryDirectory() as folder:
-        paths = export_study(study, folder, format=format, raw=raw)
+        paths = export_study(study, folder, format=format, raw=raw, actor=actor)
         file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
         with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             for path in paths:

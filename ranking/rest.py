@@ -55,7 +55,7 @@ class RankerFile(StudyEndpoint):
     @operation("download_ranker", {200: OpenApiTypes.OBJECT})
     def get(self, request: Request, study: str, ranker: int) -> HttpResponse:
         """The file that `goldsmith rank` reads."""
-        return as_file(get_object_or_404(self.study.rankers, id=ranker))
+        return as_file(get_object_or_404(self.study.rankers, id=ranker), self.person)
 
 
 urlpatterns = [

@@ -14,6 +14,11 @@ from tasks import sql
 from tasks.models import Member, Person
 
 View = Callable[..., HttpResponseBase]
+NUL_POSTED = "The form holds a NUL character, which cannot be stored. Go back and remove it."
+
+
+def _posts_nul(request: HttpRequest) -> bool:
+    return any("\0" in value for _, values in request.POST.lists() for value in values)
 
 
 def study_view(*roles: str, study_type: str | None = None) -> Callable[[View], View]:
@@ -35,6 +40,9 @@ def study_view(*roles: str, study_type: str | None = None) -> Callable[[View], V
             member.person = cast(Person, get_user(request))
             if member.role not in roles:
                 raise PermissionDenied
+            # Not every field goes through a form, which would refuse it too.
+            if _posts_nul(request):
+                return render(request, "400.html", {"message": NUL_POSTED}, status=400)
             return view(request, member, **arguments)
 
         return guarded

@@ -4,6 +4,7 @@ from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.db import transaction
 from django.urls import reverse
 
+from tasks import audit
 from tasks.errors import UserError
 from tasks.models import Invitation, Member, Person, Role, Study
 
@@ -39,18 +40,22 @@ def sign_in_path_for_annotator(annotator: Member, *, manager: Member) -> str:
             f"{person.username} is more than an annotator in your studies. "
             "Whoever runs this Goldsmith can make them a link with the command “goldsmith sign-in NAME”."
         )
+    audit.record(manager.study, audit.Kind.ROLE, "Made a sign-in link", actor=manager.person, about=annotator)
     return sign_in_path(person)
 
 
 @transaction.atomic
-def renew_invitation(study: Study, role: str) -> Invitation:
+def renew_invitation(study: Study, role: str, *, actor: Person | None) -> Invitation:
     """A new link for this role. The one before it stops working."""
     if role not in Role.values:
         raise UserError("Choose a role: manager, annotator or researcher.")
     study.lock()
-    withdraw_invitation(study, role)
+    study.invitations.filter(role=role).delete()
+    audit.record(study, audit.Kind.ROLE, f"Made an invitation for {role}s", actor=actor)
     return Invitation.objects.create(study=study, role=role)
 
 
-def withdraw_invitation(study: Study, role: str) -> None:
-    study.invitations.filter(role=role).delete()
+@transaction.atomic
+def withdraw_invitation(study: Study, role: str, *, actor: Person | None) -> None:
+    if study.invitations.filter(role=role).delete()[0]:
+        audit.record(study, audit.Kind.ROLE, f"Withdrew the invitation for {role}s", actor=actor)

@@ -4,6 +4,7 @@ from django.apps import AppConfig
 
 JOB_MODULES = [
     "tasks.crowd.tending",
+    "tasks.erasure",
     "tasks.loading",
     "tasks.quality.rules",
     "tasks.queue.exclusions",

@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import Max
 from django.utils import timezone
 
+from tasks import audit
 from tasks.errors import UserError
 from tasks.models import Member, Person, Role, Study
 
@@ -29,8 +30,10 @@ def named(name: str | None) -> Person:
 def join(study: Study, person: Person, role: str) -> Member:
     """Someone who is a member already keeps their role."""
     study.lock()
-    member = study.members.filter(person=person).first()
-    return member or Member.objects.create(study=study, person=person, role=role, number=_next_number(study))
+    if not (member := study.members.filter(person=person).first()):
+        member = Member.objects.create(study=study, person=person, role=role, number=_next_number(study))
+        audit.record(study, audit.Kind.ROLE, f"Joined as {role}", actor=person, about=member)
+    return member
 
 
 @transaction.atomic
@@ -57,16 +60,23 @@ def _next_number(study: Study) -> int:
     return (study.members.aggregate(last=Max("number"))["last"] or 0) + 1
 
 
+def is_only_manager(member: Member) -> bool:
+    others = member.study.members.filter(role=Role.MANAGER).exclude(id=member.id)
+    return member.role == Role.MANAGER and not others.exists()
+
+
 @transaction.atomic
-def set_role(member: Member, role: str) -> None:
+def set_role(member: Member, role: str, *, actor: Person | None) -> None:
     member.study.lock()
+    member.lock()
     if role not in Role.values or member.person is None:
         raise UserError("Only people with accounts have roles: manager, annotator or researcher.")
-    if (
-        role != Role.MANAGER
-        and not member.study.members.filter(role=Role.MANAGER).exclude(id=member.id).exists()
-    ):
+    if role == member.role:
+        return
+    if is_only_manager(member):
         raise UserError("A study needs a manager. Make someone else one first.")
+    said = f"Changed a role from {member.role} to {role}"
+    audit.record(member.study, audit.Kind.ROLE, said, actor=actor, about=member)
     member.role = role
     member.save(update_fields=["role"])
 

@@ -5,6 +5,7 @@ from celery import shared_task
 from tasks.jobs import send_due_jobs
 from tasks.quality.rules import look_where_due
 from tasks.queue.slots import free_lapsed_leases
+from tasks.throttle import forget_old_tallies
 
 
 @shared_task(name="sweep_leases")
@@ -17,4 +18,14 @@ def watch_quality() -> None:
     look_where_due()
 
 
-SECONDS_BETWEEN = {watch_quality.name: 15, send_due_jobs.name: 2, sweep_leases.name: 20}
+@shared_task(name="sweep_tallies")
+def sweep_tallies() -> None:
+    forget_old_tallies()
+
+
+SECONDS_BETWEEN = {
+    watch_quality.name: 15,
+    send_due_jobs.name: 2,
+    sweep_leases.name: 20,
+    sweep_tallies.name: 600,
+}

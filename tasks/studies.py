@@ -8,7 +8,7 @@ from itertools import count
 from django.db import IntegrityError, transaction
 from django.utils.text import slugify
 
-from tasks import jobs, people, registry
+from tasks import audit, jobs, people, registry
 from tasks.bulk import refresh_statistics
 from tasks.channels import CHANNELS
 from tasks.errors import UserError
@@ -73,6 +73,7 @@ def launch(study: Study, *, actor: Person | None, stages: Iterable[Stage] | None
     for stage in stages or study.stages.all():
         if not stage.batches.filter(channel=TEAM).exclude(state=Batch.State.STOPPED).exists():
             Batch.objects.create(stage=stage, channel=TEAM, launched_by=actor)
+            audit.record(study, audit.Kind.LAUNCH, f"Offered “{stage.title}” to the team", actor=actor)
     if study.state == State.DRAFT:
         _set_state(study, State.RUNNING)
     return jobs.enqueue(publish_batches, "Launching", study, study_id=study.id)

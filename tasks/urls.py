@@ -3,7 +3,9 @@ from django.urls import include, path
 
 from tasks.views import (
     accounts,
+    audit,
     entry,
+    erasure,
     home,
     jobs,
     overview,
@@ -60,7 +62,9 @@ study_pages = [
     path("people/exclusions/<int:exclusion_id>/undo", people.undo, name="undo-exclusion"),
     path("people/<int:number>/", people.person, name="person"),
     path("people/<int:number>/exclusion/", people.exclusion, name="exclusion"),
+    path("people/<int:number>/erasure/", erasure.page, name="erasure"),
     path("people/<int:number>/<slug:action>", people.change, name="person-action"),
+    path("audit/", audit.page, name="audit"),
     path("jobs/", jobs.unfinished, name="jobs"),
     path("jobs/<int:job_id>/retry", jobs.retry, name="job-retry"),
     path("jobs/<int:job_id>/dismiss", jobs.dismiss, name="job-dismiss"),

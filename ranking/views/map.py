@@ -6,6 +6,7 @@ from django.http import FileResponse, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
 from ranking.maps.ranker_scores import start_scoring
+from tasks import audit
 from tasks.access import study_view
 from tasks.models import Member, Role
 
@@ -37,4 +38,5 @@ def graphml(request: HttpRequest, member: Member) -> FileResponse:
 
     file = BytesIO(contents.graphml(links.study_map(member.study)))
     name = f"{member.study.name}-map.graphml"
+    audit.record(member.study, audit.Kind.EXPORT, f"Downloaded {name}", actor=member.person)
     return FileResponse(file, as_attachment=True, filename=name, content_type="application/graphml+xml")

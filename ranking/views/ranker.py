@@ -10,9 +10,10 @@ from annotation.bestworst.models import Candidate
 from ranking import study_rankers
 from ranking.forms import MODEL_SUMMARIES, TrainForm
 from ranking.models import TrainedRanker
+from tasks import audit
 from tasks.access import study_view
 from tasks.forms.values import valid
-from tasks.models import Member, Role, Study
+from tasks.models import Member, Person, Role, Study
 from tasks.views.actions import attempt
 
 readers = study_view(Role.MANAGER, Role.RESEARCHER, study_type="best-worst")
@@ -75,10 +76,11 @@ def train(request: HttpRequest, member: Member) -> HttpResponse:
 @readers
 @require_safe
 def download(request: HttpRequest, member: Member, ranker_id: int) -> HttpResponse:
-    return as_file(get_object_or_404(member.study.rankers, id=ranker_id))
+    return as_file(get_object_or_404(member.study.rankers, id=ranker_id), member.person)
 
 
-def as_file(ranker: TrainedRanker) -> HttpResponse:
+def as_file(ranker: TrainedRanker, actor: Person | None) -> HttpResponse:
+    audit.record(ranker.study, audit.Kind.EXPORT, f"Downloaded ranker {ranker.id}", actor=actor)
     name = f"{ranker.study.name}-{ranker.model}-ranker.json"
     headers = {"Content-Disposition": content_disposition_header(True, name)}
     return HttpResponse(bytes(ranker.saved), content_type="application/json", headers=headers)

@@ -7,10 +7,12 @@ from django.core import signing
 from django.db import transaction
 from django.utils import timezone
 
+from tasks import throttle
 from tasks.channels import crowd_channel, paying_channel
 from tasks.channels.base import ChannelError, Entrant
 from tasks.crowd import statuses
 from tasks.crowd.tending import recruiting
+from tasks.erasure import erased_id
 from tasks.errors import UserError
 from tasks.models import Batch, Visit
 from tasks.queue import claims
@@ -36,15 +38,16 @@ def visit_of(token: str) -> Visit | None:
     except signing.BadSignature:
         return None
     visits = Visit.objects.select_related("batch__stage__study", "member__study")
-    return visits.filter(id=visit_id, batch__token=batch_token).first()
+    visit = visits.filter(id=visit_id, batch__token=batch_token).first()
+    return None if visit is None or visit.member.erased else visit
 
 
-def enter(batch: Batch, query: Mapping[str, str]) -> Visit | None:
+def enter(batch: Batch, query: Mapping[str, str], address: str = "") -> Visit | None:
     """The visit that these ids begin or resume, or None for someone who has not taken a place."""
     entrant = crowd_channel(batch.channel).admit(batch, query)
     if entrant is None:
         return None
-    visit = _begin_or_resume(batch, entrant)
+    visit = _begin_or_resume(batch, entrant, address)
     if visit.outcome == Visit.Outcome.WORKING and paying_channel(batch.channel):
         if visit.confirmed:
             _catch_up(visit)
@@ -53,7 +56,7 @@ def enter(batch: Batch, query: Mapping[str, str]) -> Visit | None:
 
 
 @transaction.atomic
-def _begin_or_resume(batch: Batch, entrant: Entrant) -> Visit:
+def _begin_or_resume(batch: Batch, entrant: Entrant, address: str) -> Visit:
     batch.stage.study.lock()
     batch.refresh_from_db(fields=["state", "places"])
     same_id = batch.visits.filter(remote_id=entrant.remote_id)
@@ -64,8 +67,12 @@ def _begin_or_resume(batch: Batch, entrant: Entrant) -> Visit:
         return visit
     if same_id.filter(confirmed=True).exclude(id=visit.id if visit else 0).exists():
         raise TurnedAway("Already taken", "Someone else has submitted this assignment.")
+    if batch.visits.filter(remote_id=erased_id(batch, entrant.remote_id, entrant.worker)).exists():
+        raise TurnedAway("This visit has ended", "Your data has been erased, so it cannot be opened again.")
     _require_place(batch, entrant)
     if visit is None:
+        if not entrant.confirmed:
+            throttle.count(throttle.new_visits(batch, address))
         member = statuses.member_for(batch, entrant.worker)
         visit = batch.visits.create(remote_id=entrant.remote_id, member=member, confirmed=entrant.confirmed)
     else:

@@ -5,11 +5,14 @@ from decimal import Decimal
 
 from django.db import transaction
 
+from tasks import audit
 from tasks.channels import crowd_channel
 from tasks.crowd import ledger, offers, packing
 from tasks.crowd.tending import wake
 from tasks.errors import UserError
 from tasks.models import Batch, Person, Stage, Study
+from tasks.money import written
+from tasks.text import plural
 
 State = Batch.State
 
@@ -38,6 +41,8 @@ def launch_batch(
         batch.launched_by, batch.token = actor, ledger.order_token(token)
         batch.save()
         ledger.reserve_places(batch, batch.places, actor)
+        said = f"Launched “{stage.title}” on {crowd_channel(batch.channel).title} as batch {batch.id}"
+        _log(batch, said, batch.places, actor)
         Study.objects.filter(id=study.id, state=Study.State.DRAFT).update(state=Study.State.RUNNING)
         wake(batch)
     return batch
@@ -72,9 +77,16 @@ def add_places(batch: Batch, places: int, confirmed: Decimal | None, *, actor: P
         if extra > (wanted := places_wanted(batch)):
             raise UserError(f"The tasks that exist need only {wanted:,} more places of this length.")
         ledger.reserve_places(batch, extra, actor)
+        _log(batch, f"Added to batch {batch.id}", extra, actor)
         batch.places = places
         batch.save(update_fields=["places"])
         wake(batch)
+
+
+def _log(batch: Batch, what: str, places: int, actor: Person | None) -> None:
+    study = batch.stage.study
+    cost = written(batch.price.total * places, study.currency)
+    audit.record(study, audit.Kind.LAUNCH, f"{what}: {plural(places, 'place')} for {cost}", actor=actor)
 
 
 def pause(batch: Batch) -> None:

@@ -11,7 +11,7 @@ from tasks.channels import crowd_channel, paying_channel
 from tasks.crowd import ledger
 from tasks.crowd.tending import wake
 from tasks.errors import UserError
-from tasks.models import Payment, Person, Visit
+from tasks.models import Member, Payment, Person, Visit
 from tasks.money import Price
 
 State = Payment.State
@@ -42,12 +42,14 @@ def order_bonus(
         return earlier
     if not Visit.objects.filter(id=visit.id, confirmed=True).exists():
         raise UserError("This visit is unconfirmed, so it cannot be paid.")
+    if Member.objects.filter(id=visit.member_id, source=Member.Source.ERASED).exists():
+        raise UserError("This worker's id has been erased, so they cannot be paid.")
     if not 0 < len(reason.strip()) <= LONGEST_REASON:
         raise UserError(f"Say what the bonus is for, in at most {LONGEST_REASON} characters.")
     ledger.require_funds(study, price.total, confirmed)
     Visit.objects.filter(id=visit.id).update(bonus_problem="")
     wake(visit.batch)
-    return visit.payments.create(
+    payment = visit.payments.create(
         study=study,
         batch=visit.batch,
         kind=Payment.Kind.BONUS,
@@ -57,6 +59,8 @@ def order_bonus(
         ordered_by=actor,
         **price._asdict(),
     )
+    ledger.log(payment, "Ordered", actor)
+    return payment
 
 
 def in_doubt(payments: QuerySet[Payment]) -> QuerySet[Payment]:
@@ -66,16 +70,20 @@ def in_doubt(payments: QuerySet[Payment]) -> QuerySet[Payment]:
     )
 
 
+@transaction.atomic
 def settle_doubt(payment: Payment, *, was_paid: bool, actor: Person) -> None:
     """One that was not paid is released, and a person can then order a new one."""
+    payment.study.lock()
     doubtful = in_doubt(Payment.objects.filter(id=payment.id))
-    note = f"{actor.username} found that it was {'paid' if was_paid else 'not paid'}."
+    note = f"A manager found that it was {'paid' if was_paid else 'not paid'}."
     if not (
-        ledger.mark_paid(doubtful, note=note)
+        ledger.mark_paid(doubtful, actor=actor, note=note)
         if was_paid
         else doubtful.update(state=State.RELEASED, note=note)
     ):
         raise UserError("This payment is not in doubt, or is still being looked up.")
+    if not was_paid:
+        ledger.log(payment, "Released, as not paid,", actor)
     wake(payment.batch)
 
 
@@ -84,4 +92,4 @@ def record_paid(payment: Payment, *, actor: Person) -> None:
     if paying_channel(payment.batch.channel):
         raise UserError("The channel pays this itself.")
     owed = Payment.objects.filter(id=payment.id, state=State.ORDERED)
-    ledger.mark_paid(owed, note=f"{actor.username} recorded it as paid.")
+    ledger.mark_paid(owed, actor=actor, note="A manager recorded it as paid.")

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from tasks import audit
 from tasks.errors import UserError
 from tasks.models import Batch, Payment, Person, Study, Visit
 from tasks.models.people import new_token
@@ -33,7 +34,7 @@ def require_amount(amount: Decimal, what: str, most: Decimal) -> None:
 
 
 @transaction.atomic
-def set_budget(study: Study, budget: Decimal, currency: str) -> None:
+def set_budget(study: Study, budget: Decimal, currency: str, *, actor: Person | None = None) -> None:
     study.lock()
     require_amount(budget, "The budget", LARGEST_BUDGET)
     if not re.fullmatch("[A-Z]{3}", currency := currency.strip().upper()):
@@ -46,6 +47,8 @@ def set_budget(study: Study, budget: Decimal, currency: str) -> None:
         raise UserError(
             f"{written(taken, currency)} is committed already. Stop a batch to release its places."
         )
+    if (budget, currency) != (study.budget, study.currency):
+        audit.record(study, audit.Kind.PAYMENT, f"Set the budget to {written(budget, currency)}", actor=actor)
     study.budget, study.currency = budget, currency
     study.save(update_fields=["budget", "currency"])
 
@@ -121,5 +124,18 @@ def unseat(visit: Visit, *, refill: bool) -> None:
         unpaid.update(state=State.RELEASED)
 
 
-def mark_paid(payments: QuerySet[Payment], **fields: object) -> int:
-    return payments.exclude(state=State.PAID).update(state=State.PAID, paid_at=timezone.now(), **fields)
+@transaction.atomic
+def mark_paid(payments: QuerySet[Payment], *, actor: Person | None = None, **fields: object) -> int:
+    """With an `actor`, it is a person's word and not the channel's."""
+    unpaid = list(payments.exclude(state=State.PAID).select_for_update())
+    for payment in unpaid:
+        Payment.objects.filter(id=payment.id).update(state=State.PAID, paid_at=timezone.now(), **fields)
+        log(payment, "Recorded payment of" if actor else "Paid", actor, automatic=not actor)
+    return len(unpaid)
+
+
+def log(payment: Payment, verb: str, actor: Person | None, *, automatic: bool = False) -> None:
+    amount = written(payment.amount, payment.study.currency)
+    said = f"{verb} a {payment.kind} of {amount} (ledger line {payment.id})"
+    about = payment.visit.member if payment.visit else None
+    audit.record(payment.study, audit.Kind.PAYMENT, said, actor=actor, about=about, automatic=automatic)

@@ -5,13 +5,19 @@ from datetime import datetime, timedelta
 from django.db import transaction
 from django.utils import timezone
 
+from tasks import audit, erasure
 from tasks.channels import paying_channel
 from tasks.crowd import statuses
 from tasks.crowd.tending import wake
 from tasks.errors import UserError
-from tasks.models import Acceptance, Person, Response, Visit
+from tasks.models import Person, Visit
 
 Status, Decision, Outcome = Visit.Status, Visit.Decision, Visit.Outcome
+DECIDED: dict[str, str] = {
+    Decision.APPROVE: "Approved",
+    Decision.REJECT: "Rejected",
+    Decision.ASK_RETURN: "Asked for the return of",
+}
 
 
 def flag(visit: Visit) -> str:
@@ -110,6 +116,8 @@ def _decide(visit: Visit, decision: str, actor: Person | None, reason: str = "",
     visit.decision, visit.decided_by, visit.reason, visit.category = decision, actor, reason, category
     visit.decision_sent, visit.problem, visit.noted = False, "", False
     visit.save()
+    said = f"{DECIDED[decision]} visit {visit.id}"
+    audit.record(visit.batch.stage.study, audit.Kind.PAYMENT, said, actor=actor, about=visit.member)
     wake(visit.batch)
 
 
@@ -119,17 +127,16 @@ def note(visit: Visit) -> None:
 
 
 @transaction.atomic
-def erase(visit: Visit) -> None:
+def erase(visit: Visit, *, actor: Person | None = None) -> None:
     """Delete a returned visit's answers for good. Its line in the list stays."""
     statuses.lock(visit)
     if visit.status != Status.RETURNED or (visit.exclusion and visit.exclusion.undone_at):
         raise UserError("Only a returned visit whose answers are left out can be erased.")
-    visit.assignments.all().delete()
+    erasure.erase_assignments(visit.assignments.all())
     visit.checks.all().delete()
     if not visit.member.visits.exclude(id=visit.id).filter(erased=False).exists():
-        Response.objects.filter(attempt__member=visit.member).exclude(right=None).update(value=None)
-        Acceptance.objects.filter(member=visit.member).delete()
-        visit.member.accepted_terms = None
-        visit.member.save(update_fields=["accepted_terms"])
+        erasure.erase_entry(visit.member)
+    said = f"Erased the answers of visit {visit.id}"
+    audit.record(visit.batch.stage.study, audit.Kind.ERASURE, said, actor=actor, about=visit.member)
     visit.erased = True
     visit.save(update_fields=["erased"])

@@ -9,6 +9,7 @@ from tasks import people
 from tasks.channels import crowd_channel, paying_channel
 from tasks.channels.base import Submission
 from tasks.crowd import ledger
+from tasks.erasure import erased_id
 from tasks.models import Batch, Member, Payment, Visit
 from tasks.queue import claims, exclusions
 
@@ -123,18 +124,21 @@ def _record_changes(batch: Batch, submissions: list[Submission]) -> None:
         (visit.remote_id, visit.worker): visit.status
         for visit in batch.visits.filter(confirmed=True).select_related("member")
     }
+    erased = dict(batch.visits.filter(member__source=Member.Source.ERASED).values_list("remote_id", "status"))
     # Those who left come first, so that their places are free for those who followed them.
     for submission in sorted(submissions, key=lambda each: each.status in SEATED):
-        if known.get((submission.remote_id, submission.worker)) != submission.status:
+        ids = submission.remote_id, submission.worker
+        if (known.get(ids) or erased.get(erased_id(batch, *ids))) != submission.status:
             _record(batch, submission)
 
 
 @transaction.atomic
 def _record(batch: Batch, submission: Submission) -> None:
     batch.stage.study.lock()
-    visit, _ = batch.visits.get_or_create(
-        remote_id=submission.remote_id, member=member_for(batch, submission.worker)
-    )
+    visit = batch.visits.filter(remote_id=erased_id(batch, submission.remote_id, submission.worker)).first()
+    if visit is None:
+        member = member_for(batch, submission.worker)
+        visit, _ = batch.visits.get_or_create(remote_id=submission.remote_id, member=member)
     lock(visit)
     Visit.objects.filter(id=visit.id).update(confirmed=True)
     displace_others(visit)

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet, Sum
 from django.utils import timezone
 
-from tasks import jobs
+from tasks import audit, jobs
 from tasks.bulk import chunks, insert
 from tasks.errors import UserError
 from tasks.models import Assignment, Exclusion, Job, Member, Person, Study, Task
@@ -46,7 +46,10 @@ def exclude_member(member: Member, reason: str, *, actor: Person | None) -> Job:
     insert(Exclusion.assignments.through, {"assignment_id": assignment_ids}, exclusion_id=exclusion.id)
     member.excluded = True
     member.save(update_fields=["excluded"])
-    return jobs.enqueue(apply_exclusion, f"Excluding {member.name}", member.study, exclusion_id=exclusion.id)
+    audit.record(member.study, audit.Kind.EXCLUSION, "Excluded all their answers", actor=actor, about=member)
+    return jobs.enqueue(
+        apply_exclusion, f"Excluding {member.pseudonym}", member.study, exclusion_id=exclusion.id
+    )
 
 
 @transaction.atomic
@@ -62,6 +65,8 @@ def record_exclusion(assignment: Assignment, reason: str, actor: Person | None =
     """Exclude one assignment of a locked task. The caller settles the task."""
     exclusion = Exclusion.objects.create(study=assignment.task.stage.study, reason=reason, made_by=actor)
     exclusion.assignments.add(assignment)
+    task = assignment.task
+    _log(exclusion, f"Excluded the answer to task {task.number} of “{task.stage.title}”", actor)
     assignment.excluded = True
     release(assignment)
     return exclusion
@@ -73,6 +78,7 @@ def undo_exclusion(exclusion: Exclusion, *, actor: Person | None) -> Job:
     standing = Exclusion.objects.filter(id=exclusion.id, undone_at=None)
     if standing.update(undone_at=timezone.now(), undone_by=actor):
         Member.objects.filter(exclusions=exclusion).update(excluded=False)
+        _log(exclusion, "Undid an exclusion", actor)
     return jobs.enqueue(apply_exclusion, "Restoring answers", exclusion.study, exclusion_id=exclusion.id)
 
 
@@ -83,13 +89,15 @@ def exclude_at_once(study: Study, assignments: QuerySet[Assignment], reason: str
         return None
     exclusion = Exclusion.objects.create(study=study, reason=reason)
     exclusion.assignments.add(*assignment_ids)
+    _log(exclusion, "Left out the answers of a returned or rejected visit")
     apply_exclusion(lambda share: None, exclusion.id)
     return exclusion
 
 
 @transaction.atomic
 def restore_at_once(exclusion: Exclusion) -> None:
-    Exclusion.objects.filter(id=exclusion.id, undone_at=None).update(undone_at=timezone.now())
+    if Exclusion.objects.filter(id=exclusion.id, undone_at=None).update(undone_at=timezone.now()):
+        _log(exclusion, "Restored the answers of a visit")
     apply_exclusion(lambda share: None, exclusion.id)
 
 
@@ -110,6 +118,11 @@ def apply_exclusion(progress: Progress, exclusion_id: int) -> str:
                     settle(task, revised=True)
         progress(index * 25 / len(covered))
     return "The figures are up to date."
+
+
+def _log(exclusion: Exclusion, text: str, actor: Person | None = None) -> None:
+    about = exclusion.member or Member.objects.filter(assignments__exclusions=exclusion).first()
+    audit.record(exclusion.study, audit.Kind.EXCLUSION, text, actor=actor, about=about, automatic=not actor)
 
 
 def _required(reason: str) -> str:

@@ -51,7 +51,7 @@ class Budget(StudyEndpoint):
     @operation("set_budget", {200: FundsSerializer}, body=Limit)
     def put(self, request: Request, study: str) -> Response:
         """Set the limit that committed money never passes."""
-        ledger.set_budget(self.study, **Limit.read(request.data))
+        ledger.set_budget(self.study, **Limit.read(request.data), actor=self.person)
         return self.get(request, study)
 
 

@@ -1,25 +1,65 @@
 """Signing in, joining by invitation, and one's own account."""
 
-from typing import cast
+import secrets
+from typing import Any, cast
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import LoginView
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
-from tasks import accounts, people, tokens
+from tasks import accounts, people, throttle, tokens
 from tasks.errors import UserError
-from tasks.forms.accounts import AccountForm, NewAccountForm, SignInForm
+from tasks.forms.accounts import NAME_TAKEN, AccountForm, NewAccountForm, SignInForm
 from tasks.models import Invitation, Person
-from tasks.views.actions import go_to_study
+from tasks.views.actions import go_to_study, too_many
 
 CAME_BY_LINK = "came_by_link"
+BROWSER_COOKIE = "goldsmith_browser"
 
-sign_in = LoginView.as_view(template_name="tasks/sign_in.html", authentication_form=SignInForm)
+
+def _remember_browser(response: HttpResponse, person: Person) -> HttpResponse:
+    """The cookie opens nothing. It only spares its holder the limits that strangers share."""
+    response.set_signed_cookie(
+        BROWSER_COOKIE,
+        secrets.token_urlsafe(12),
+        salt=str(person.id),
+        max_age=365 * 24 * 3600,
+        path=reverse("sign-in"),
+        secure=settings.SESSION_COOKIE_SECURE,
+        httponly=True,
+        samesite="Lax",
+    )
+    return response
+
+
+class _SignIn(LoginView):
+    template_name = "tasks/sign_in.html"
+    authentication_form = SignInForm
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        name = Person.normalize_username(request.POST.get("username", "").strip()[:200]).replace("\0", "")
+        person = Person.objects.filter(username__iexact=name).first()
+        browser = person and request.get_signed_cookie(BROWSER_COOKIE, "", salt=str(person.id))
+        limits = throttle.sign_ins(name, request.META["REMOTE_ADDR"], browser or "")
+        try:
+            throttle.count(limits)
+        except throttle.TooMany as error:
+            context = self.get_context_data(form=SignInForm(initial={"username": name}), problem=str(error))
+            return too_many(self.render_to_response(context), error)
+        if not (form := self.get_form()).is_valid():
+            return self.form_invalid(form)
+        throttle.take_back(limits)
+        return _remember_browser(self.form_valid(form), cast(Person, form.get_user()))
+
+
+sign_in = _SignIn.as_view()
 
 
 @never_cache
@@ -31,7 +71,7 @@ def sign_in_by_link(request: HttpRequest, person_id: int, token: str) -> HttpRes
                 login(request, person)
                 request.session[CAME_BY_LINK] = True
                 forgot_password = person.has_usable_password() and not person.is_owner
-                return redirect("account" if forgot_password else "home")
+                return _remember_browser(redirect("account" if forgot_password else "home"), person)
     person = accounts.person_of_link(person_id, token)
     if person is None and request.user.pk == person_id:
         return redirect("home")
@@ -78,11 +118,23 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     if person and (member := invitation.study.members.filter(person=person).first()):
         return go_to_study(member)
     form = NewAccountForm(request.POST if request.method == "POST" else None)
-    if request.method == "POST":
+    context = {"invitation": invitation, "form": form}
+    if request.method != "POST" or not (person or form.is_valid()):
+        return render(request, "tasks/join.html", context)
+    try:
+        if person is None:
+            throttle.count(throttle.new_accounts(invitation, request.META["REMOTE_ADDR"]))
+            # Hashing the password is slow, and must not hold up those who are answering.
+            person = form.save(commit=False)
         with transaction.atomic():
-            if person is None and form.is_valid():
-                person = form.save()
+            if person.id is None:
+                person.save()
                 login(request, person)
-            if person:
-                return go_to_study(people.join(invitation.study, person, invitation.role))
-    return render(request, "tasks/join.html", {"invitation": invitation, "form": form})
+            member = people.join(invitation.study, person, invitation.role)
+    except throttle.TooMany as error:
+        form.add_error(None, str(error))
+        return too_many(render(request, "tasks/join.html", context), error)
+    except IntegrityError:
+        form.add_error("username", NAME_TAKEN)
+        return render(request, "tasks/join.html", context)
+    return _remember_browser(go_to_study(member), person)

@@ -9,6 +9,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 from tasks.errors import UserError
 from tasks.models import Member, Role
+from tasks.throttle import TooMany
 
 
 def attempt(request: HttpRequest, act: Callable[[], str]) -> None:
@@ -18,6 +19,11 @@ def attempt(request: HttpRequest, act: Callable[[], str]) -> None:
             messages.success(request, said)
     except UserError as error:
         messages.error(request, str(error))
+
+
+def too_many(page: HttpResponse, error: TooMany) -> HttpResponse:
+    page.status_code, page["Retry-After"] = 429, error.seconds
+    return page
 
 
 def go_back(request: HttpRequest, member: Member) -> HttpResponse:

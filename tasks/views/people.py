@@ -53,9 +53,9 @@ def everyone(request: HttpRequest, member: Member) -> HttpResponse:
 def invitation(request: HttpRequest, member: Member, role: str) -> HttpResponse:
     def act() -> str:
         if "withdraw" in request.POST:
-            accounts.withdraw_invitation(member.study, role)
+            accounts.withdraw_invitation(member.study, role, actor=member.person)
             return "The link no longer works. Those who joined by it stay."
-        accounts.renew_invitation(member.study, role)
+        accounts.renew_invitation(member.study, role, actor=member.person)
         return f"The new link for {role}s is ready to copy. No earlier one works."
 
     attempt(request, act)
@@ -110,7 +110,7 @@ def change(request: HttpRequest, member: Member, number: int, action: str) -> Ht
         nonlocal link
         match action:
             case "role":
-                people.set_role(other, request.POST.get("role", ""))
+                people.set_role(other, request.POST.get("role", ""), actor=member.person)
                 return f"The role of {other.name} is now {other.role}."
             case "pause" | "resume":
                 people.set_paused(other, action == "pause", actor=member.person)

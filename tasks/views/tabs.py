@@ -11,6 +11,7 @@ OWN_TABS = [
     Tab("People", "people", 50),
     Tab("Quality", "quality", 52),
     Tab("Crowd", "crowd", 55),
+    Tab("Audit", "audit", 99),
 ]
 # A study type's tabs at these positions are steps to take before launch.
 SETUP_POSITIONS = range(30, 40)

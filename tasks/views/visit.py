@@ -15,6 +15,8 @@ from tasks.models import Batch, Visit
 from tasks.money import written
 from tasks.seams import Json
 from tasks.text import render_markdown
+from tasks.throttle import TooMany
+from tasks.views.actions import too_many
 from tasks.views.work import perform, reply
 
 
@@ -30,7 +32,9 @@ def enter(request: HttpRequest, token: str) -> HttpResponse:
     if batch is None:
         return _door(request, "This link does not work", "Check that you have the whole of it.", 404)
     try:
-        visit = admission.enter(batch, request.GET.dict())
+        visit = admission.enter(batch, request.GET.dict(), request.META["REMOTE_ADDR"])
+    except TooMany as error:
+        return too_many(_door(request, "One moment", str(error), 200), error)
     except admission.TurnedAway as error:
         return _door(request, error.title, str(error), 409)
     except Declined as error:

@@ -39,7 +39,7 @@ def page(request: HttpRequest, member: Member) -> HttpResponse:
 @require_POST
 def budget(request: HttpRequest, member: Member) -> HttpResponse:
     def save() -> str:
-        ledger.set_budget(member.study, **valid(BudgetForm(request.POST)))
+        ledger.set_budget(member.study, **valid(BudgetForm(request.POST)), actor=member.person)
         return f"The budget is {written(member.study.budget, member.study.currency)}."
 
     attempt(request, save)
@@ -93,7 +93,7 @@ def ledger_page(request: HttpRequest, member: Member) -> HttpResponse:
 @require_safe
 def ledger_file(request: HttpRequest, member: Member, format: str) -> HttpResponse:
     rows = statements.ledger_rows(member.study)
-    return download(f"{member.study.name}-ledger", format, statements.LEDGER_COLUMNS, rows)
+    return download(member, "ledger", format, statements.LEDGER_COLUMNS, rows)
 
 
 @study_view(Role.MANAGER)

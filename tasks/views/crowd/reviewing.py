@@ -90,7 +90,7 @@ def _choices(visit: Visit) -> dict[str, bool]:
         and visit.confirmed
         and not visit.decision
         and (submitted or visit.status == Status.ACTIVE),
-        "bonus": visit.confirmed,
+        "bonus": visit.confirmed and not visit.member.erased,
         "erase": visit.status == Status.RETURNED and not visit.erased,
     }
 
@@ -131,7 +131,7 @@ def _decide(request: HttpRequest, member: Member, visit: Visit, action: str) -> 
             review.note(visit)
             return "The flag is down until something changes."
         case "erase":
-            review.erase(visit)
+            review.erase(visit, actor=member.person)
             return "The answers are erased."
     raise Http404
 

@@ -1,0 +1,42 @@
+"""Erasing one member's data, for managers."""
+
+from django.contrib import messages
+from django.db.models import Sum
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods
+
+from tasks import erasure
+from tasks.access import study_view
+from tasks.errors import UserError
+from tasks.models import Member, Role
+
+
+@study_view(Role.MANAGER)
+@require_http_methods(["GET", "HEAD", "POST"])
+def page(request: HttpRequest, member: Member, number: int) -> HttpResponse:
+    other = get_object_or_404(member.study.members, number=number)
+    if other.erased:
+        return redirect("person", member.study.name, number)
+    problem = ""
+    if request.method == "POST":
+        try:
+            if request.POST.get("confirm", "").strip().lower() != other.pseudonym:
+                raise UserError(f"Nothing was erased. Type {other.pseudonym} to confirm.")
+            erasure.erase_member(other, actor=member.person)
+        except UserError as error:
+            problem = str(error)
+        else:
+            messages.success(request, f"The data of {other.pseudonym} is being erased.")
+            return redirect("home") if other == member else redirect("person", member.study.name, number)
+    obstacle = erasure.obstacle(other)
+    context = {
+        "member": member,
+        "other": other,
+        "obstacle": obstacle,
+        "problem": problem,
+        "answers": other.assignments.aggregate(screens=Sum("screens_done", default=0))["screens"],
+        "whole_account": erasure.takes_the_account(other),
+        "effect": None if obstacle or other.excluded else member.study.study_type.without(other),
+    }
+    return render(request, "tasks/erasure.html", context)
