@@ -9,6 +9,7 @@ from django.contrib.auth.middleware import get_user
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
+from django.shortcuts import render
 
 from tasks import sql
 from tasks.models import Member, Person

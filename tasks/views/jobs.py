@@ -16,7 +16,7 @@ from tasks.text import duration
 from tasks.views.actions import go_back
 
 # These complete a decision that is recorded already, so a failure stays in view until a retry works.
-MUST_FINISH = ("apply_exclusion", "make_tasks", "publish_batches", "resize_tasks")
+MUST_FINISH = ("apply_exclusion", "erase_answers", "make_tasks", "publish_batches", "resize_tasks")
 PAGE_SIZE = 50
 
 
