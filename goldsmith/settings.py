@@ -132,7 +132,8 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "Goldsmith",
     "VERSION": "1",
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
-    "POSTPROCESSING_HOOKS": [],
+    "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": ["drf_spectacular.hooks.postprocess_schema_enum_id_removal"],
 }
 
 USE_I18N = False

@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import IO, Any
 
+from drf_spectacular.extensions import OpenApiSerializerExtension
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import exceptions, parsers, serializers
 
@@ -43,9 +44,8 @@ def _require_storable(value: Any, depth: int) -> None:
 
 
 class Input(serializers.Serializer):
-    """Refuses a name that it does not know, since a misspelt option would otherwise get its default."""
-
     def to_internal_value(self, data: Mapping[str, Any]) -> Any:
+        # A misspelt option would otherwise get its default.
         if unknown := [name for name in data if name not in self.fields]:
             said = f"There is no such input. This takes {', '.join(self.fields) or 'none'}."
             raise exceptions.ValidationError(dict.fromkeys(unknown, said))
@@ -56,6 +56,15 @@ class Input(serializers.Serializer):
         given = cls(data=data)
         given.is_valid(raise_exception=True)
         return dict(given.validated_data)
+
+
+class InputSchema(OpenApiSerializerExtension):
+    target_class = Input
+    match_subclasses = True
+
+    def map_serializer(self, auto_schema: Any, direction: Any) -> Json:
+        fields = auto_schema._map_serializer(self.target, direction, bypass_extensions=True)
+        return fields | {"additionalProperties": False}
 
 
 class IdField(serializers.IntegerField):

@@ -2,7 +2,6 @@
 
 from django.db import transaction
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema_field
 from rest_framework import exceptions, parsers, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -84,13 +83,8 @@ class Settings(StudyEndpoint):
         return self.get(request, study)
 
 
-@extend_schema_field(OpenApiTypes.BINARY)
-class UploadField(serializers.FileField):
-    pass
-
-
 class Upload(Input):
-    file = UploadField(allow_empty_file=True, help_text="The ending of its name tells the format.")
+    file = serializers.FileField(allow_empty_file=True, help_text="The ending of its name tells the format.")
     column = serializers.ListField(
         child=serializers.RegexField(
             "=", trim_whitespace=False, error_messages={"invalid": "Give ROLE=HEADER."}
