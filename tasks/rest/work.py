@@ -40,7 +40,7 @@ class FeedbackSerializer(serializers.Serializer):
 
 
 class NextSerializer(serializers.Serializer):
-    status = serializers.ChoiceField(["work", "test", *(each.value for each in Idle)])
+    status = serializers.ChoiceField(["work", "test", "idle", *(each.value for each in Idle)])
     done = serializers.IntegerField(help_text="Screens that you have answered.")
     screen = ScreenSerializer(allow_null=True)
     message = serializers.CharField(required=False, help_text="Why there is no screen.")
@@ -56,7 +56,13 @@ class Preference(Input):
     )
 
 
-class Submission(Preference):
+class Step(Preference):
+    claim = serializers.BooleanField(
+        default=True, help_text="False takes no further task, and gives the status idle."
+    )
+
+
+class Submission(Step):
     assignment = IdField(required=False)
     question = serializers.IntegerField(required=False, min_value=1, max_value=LARGEST_ID)
     screen = IdField(default=0)
@@ -69,11 +75,11 @@ class Submission(Preference):
         return seconds
 
 
-class Skipping(Preference):
+class Skipping(Step):
     assignment = IdField()
 
 
-class Consenting(Preference):
+class Consenting(Step):
     terms = IdField(help_text="The id of the terms that you were shown.")
 
 
@@ -87,7 +93,9 @@ class WorkEndpoint(StudyEndpoint):
         def attempt() -> Json:
             feedback = perform(member, action, asked)
             stages = work.offered_stages(member, asked["stage"])
-            return work.frame(member, stages) | feedback if feedback else work.next_state(member, stages)
+            if feedback or not asked.get("claim", True):
+                return work.frame(member, stages) | (feedback or {"status": "idle"})
+            return work.next_state(member, stages)
 
         state = sql.despite_deadlocks(attempt)
         return Response(NextSerializer({name: value for name, value in state.items() if value != {}}).data)

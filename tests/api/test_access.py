@@ -1,0 +1,154 @@
+"""Every route of the API in every role, and the one shape of its errors."""
+
+import pytest
+from django.db import OperationalError, transaction
+from django.urls import URLResolver, get_resolver
+
+from ranking.models import TrainedRanker
+from tasks import progress
+from tasks.models import Role
+from tasks.rest.schema import described
+from tests.api.helpers import Script, as_in_schema, manager_of
+from tests.helpers import best_worst_study, member
+
+pytestmark = pytest.mark.django_db
+
+MANAGERS = {"manager"}
+READERS = MANAGERS | {"researcher"}
+MEMBERS = READERS | {"annotator"}
+ACCOUNTS = MEMBERS | {"outsider"}
+STUDY_ROUTES = {
+    "GET ": MEMBERS,
+    "GET settings/": MANAGERS,
+    "PATCH settings/": MANAGERS,
+    "POST load/": MANAGERS,
+    "POST launch/": MANAGERS,
+    "POST simulate/": MANAGERS,
+    "DELETE simulate/": MANAGERS,
+    "GET jobs/": MANAGERS,
+    "GET jobs/{job}/": MANAGERS,
+    "GET budget/": MANAGERS,
+    "PUT budget/": MANAGERS,
+    "POST plan/": MANAGERS,
+    "GET batches/": MANAGERS,
+    "POST batches/": MANAGERS,
+    "POST train/": MANAGERS,
+    "GET progress/": READERS,
+    "GET answers/": READERS,
+    "GET report/": READERS,
+    "GET export/": READERS,
+    "GET rankers/": READERS,
+    "GET rankers/{ranker}/file/": READERS,
+    "POST work/claim/": MEMBERS,
+    "POST work/answer/": MEMBERS,
+    "POST work/skip/": MEMBERS,
+    "POST work/consent/": MEMBERS,
+}
+ROUTES = {
+    "GET /api/v1/schema/": ACCOUNTS | {"stranger"},
+    "GET /api/v1/studies/": ACCOUNTS,
+    "POST /api/v1/studies/": MANAGERS | {"outsider"},
+} | {route.replace(" ", " /api/v1/studies/{study}/"): who for route, who in STUDY_ROUTES.items()}
+
+
+def served(patterns, prefix=""):
+    for each in patterns:
+        route = prefix + str(each.pattern)
+        if isinstance(each, URLResolver):
+            yield from served(each.url_patterns, route)
+        elif route.lstrip("^").startswith("api") and route != "^api/":
+            methods = set(each.callback.view_class().allowed_methods) - {"OPTIONS", "HEAD"}
+            yield from (f"{method} {as_in_schema(route)}" for method in methods)
+
+
+def test_this_walk_and_the_schema_know_every_route():
+    in_schema = {f"{method.upper()} {path}" for path, item in described()["paths"].items() for method in item}
+    assert set(served(get_resolver().url_patterns)) == set(ROUTES) == in_schema
+
+
+def with_ranker(study):
+    return TrainedRanker.objects.create(study=study, model="context", saved=b"{}", report={})
+
+
+def test_every_route_in_every_role():
+    study, other = best_worst_study(), best_worst_study(name="other")
+    scripts = {role: Script(member(study, role.title() + "s", role).person) for role in Role.values}
+    scripts |= {"outsider": Script(member(other, "Olga", Role.MANAGER).person), "stranger": Script(None)}
+    ids = {"study": study.name, "job": study.jobs.first().id, "ranker": with_ranker(study).id}
+    for route, allowed in ROUTES.items():
+        for who, script in scripts.items():
+            with transaction.atomic():
+                status = script.send(*route.format_map(ids).split(" ")).status_code
+                transaction.set_rollback(True)
+            expected = (
+                {200, 202, 400} if who in allowed else {{"stranger": 401, "outsider": 404}.get(who, 403)}
+            )
+            assert status in expected, (route, who)
+
+
+def test_an_id_from_another_study_finds_nothing():
+    study, other = best_worst_study(), best_worst_study(name="other")
+    for route in (
+        f"jobs/{other.jobs.first().id}/",
+        f"rankers/{with_ranker(other).id}/file/",
+        f"jobs/{10**30}/",
+    ):
+        assert manager_of(study).error("GET", route)[0] == 404
+
+
+def test_only_a_token_is_a_way_in():
+    study, stranger = best_worst_study(), Script(None)
+    stranger.client.force_login(study.members.get().person)
+    assert stranger.send("GET", "studies/")["WWW-Authenticate"] == "Bearer"
+    for header in ("Bearer", "Bearer goldsmith_0", "Basic YTpi", "Bearer é"):
+        assert stranger.client.get("/api/v1/studies/", headers={"Authorization": header}).status_code == 401
+
+
+@pytest.mark.parametrize(
+    "method, route, body, status, said",
+    [
+        ("GET", "/api/", None, 404, "no such route"),
+        ("POST", "/api/v1/studies", {}, 404, "ends in a slash"),
+        ("GET", "/api/v1/studies/none/", None, 404, "no study of that name"),
+        ("DELETE", "", None, 405, "not allowed"),
+        ("OPTIONS", "", None, 405, "not allowed"),
+        ("POST", "work/claim/", b"{", 400, "not JSON"),
+        ("POST", "work/claim/", b"\xff\xfe\xfd", 400, "not JSON"),
+        ("POST", "work/claim/", b"[" * 60_000, 400, "not JSON"),
+        ("POST", "work/claim/", [], 400, "JSON object"),
+        ("POST", "work/claim/", {"stage": "x" * 70_000}, 413, "64 KB"),
+        ("POST", "work/answer/", b'{"assignment": 1, "answer": {}, "seconds": NaN}', 400, "seconds"),
+        ("POST", "work/answer/", {"answer": {}}, 400, "assignment"),
+        ("POST", "work/answer/", {"assignment": 10**9, "answer": {}}, 409, "not given to you"),
+        ("PATCH", "settings/", {"question": "\ud800"}, 400, "not text"),
+        ("PATCH", "settings/", {"question": "\0"}, 400, "not text"),
+        ("PATCH", "settings/", {"question": ["a"]}, 400, "question is text"),
+        ("PATCH", "settings/", {"colour": "red"}, 400, "no setting 'colour'"),
+        ("POST", "launch/", {"channel": "prolific"}, 400, "channel: There is no such input"),
+        ("POST", "load/", {"file": "words.csv"}, 415, "application/json"),
+        ("GET", "answers/?page=2", None, 400, "This takes after, limit"),
+        ("GET", "answers/?limit=1001", None, 400, "limit"),
+        ("GET", "report/?method=%00", None, 400, "cannot be read"),
+        ("GET", "report/?method=best", None, 400, "best"),
+        ("GET", "export/?format=pdf", None, 400, "format"),
+    ],
+    ids=lambda value: str(value)[:24],
+)
+def test_a_bad_request_is_explained_in_the_one_shape(method, route, body, status, said):
+    found, message = manager_of(best_worst_study(4)).error(method, route, body)
+    assert found == status and said in message, message
+
+
+def test_errors_from_outside_the_views_have_that_shape_too(monkeypatch):
+    script = manager_of(best_worst_study(4))
+    script.client.raise_request_exception = False
+    wrong_host = script.client.get("/api/v1/studies/", headers={"Host": "elsewhere.example"})
+    assert wrong_host.json()["error"]["code"] == "invalid"
+    for error, code in [(KeyError("private"), "server-error"), (OperationalError("locked"), "unavailable")]:
+
+        def fail(study, error=error):
+            raise error
+
+        monkeypatch.setattr(progress, "simulated_answers", fail)
+        response = script.send("GET", "progress/")
+        assert response.json()["error"]["code"] == code and b"private" not in response.content
