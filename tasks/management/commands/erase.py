@@ -32,8 +32,9 @@ class Command(GoldsmithCommand):
         if not (account or members):
             raise UserError(f"Nobody here is named {name!r}. A study's People page lists the names.")
         listed = [f"{each.pseudonym} in {each.study.name}" for each in members]
-        whom = ", ".join([f"the account {one_line(account.username)}"] * bool(account) + listed)
-        if len(members) > 1 if account is None else any(each.person != account for each in members):
+        whom = ", ".join([f"the account {one_line(account.username)}", *listed] if account else listed)
+        namesakes = [each for each in members if each.person != account] if account else members[1:]
+        if namesakes:
             raise UserError(f"These may be different people: {whom}. Give a pseudonym and --study for each.")
         if not options["confirm"]:
             raise UserError(f"Nothing was erased. To erase {whom} for good, give --confirm.")
