@@ -83,6 +83,15 @@ class Postgres(Server):
             connection.execute(f"CREATE DATABASE {name} TEMPLATE {template.rpartition('/')[2]}")
         return f"{self.url.rpartition('/')[0]}/{name}"
 
+    def kill(self, how=signal.SIGKILL):
+        # Each of its children leads a group of its own.
+        pid = self.process.pid
+        children = Path(f"/proc/{pid}/task/{pid}/children")
+        for child in children.read_text().split() if how == signal.SIGKILL and children.exists() else []:
+            with suppress(ProcessLookupError):
+                os.kill(int(child), how)
+        super().kill(how)
+
     def __exit__(self, *_):
         self.kill(signal.SIGQUIT)
 
