@@ -2,6 +2,8 @@
 
 from django import forms
 
+from tasks.forms.values import JSONField
+
 
 class TermsForm(forms.Form):
     warning = forms.CharField(
@@ -31,9 +33,9 @@ class KeyForm(forms.Form):
         widget=forms.Textarea({"rows": 3, "dir": "auto"}),
         help_text="Shown after a wrong answer. Teach the rule, since the next try asks this question again.",
     )
-    key = forms.JSONField(required=False, widget=forms.HiddenInput)
+    key = JSONField(required=False, widget=forms.HiddenInput)
     # The example for which the key was given.
-    drawn = forms.JSONField(required=False, widget=forms.HiddenInput)
+    drawn = JSONField(required=False, widget=forms.HiddenInput)
 
 
 class CheckKeyForm(KeyForm):

@@ -3,8 +3,25 @@
 from typing import Any
 
 from django import forms
+from django.forms.fields import InvalidJSONInput
 
 from tasks.errors import UserError
+
+
+class JSONField(forms.JSONField):
+    """Django's own fails on a number of thousands of digits, and on nesting as deep."""
+
+    def to_python(self, value: Any) -> Any:
+        try:
+            return super().to_python(value)
+        except (ValueError, RecursionError):
+            raise forms.ValidationError(self.error_messages["invalid"], code="invalid") from None
+
+    def bound_data(self, data: Any, initial: Any) -> Any:
+        try:
+            return super().bound_data(data, initial)
+        except (ValueError, RecursionError):
+            return InvalidJSONInput(data)
 
 
 def valid(form: forms.BaseForm) -> dict[str, Any]:

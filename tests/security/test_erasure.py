@@ -61,8 +61,9 @@ def test_the_page_erases_an_account_with_all_that_it_did(db):
     assert not tables_holding("Lovelace") and not any(model.objects.exists() for model in theirs)
     assert Session.objects.count() == 1 and ada.post("next").status_code == 401
     assert set(Task.objects.values_list("taken", "counted")) == {(0, 0)}
-    consent.accept(member(study), study.terms_id)
-    assert answer_task(member(study)).slot == 1
+    consent.accept((ben := Colleague(study, "Ben")).member, study.terms_id)
+    states(ben)
+    assert set(Task.objects.values_list("taken", "counted")) == {(1, 1)}
     assert study.audit_log.filter(kind="erasure").get().actor.name == "Manager"
     for page in ("", "audit/", "people/", "quality/", "scores/"):
         assert manager.get(f"/studies/words/{page}").status_code == 200

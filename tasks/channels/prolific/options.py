@@ -1,6 +1,7 @@
 from django import forms
 from django.core.validators import RegexValidator
 
+from tasks.forms.values import JSONField
 from tasks.seams import Json
 
 _an_id = RegexValidator(r"\A[0-9a-f]{24}\Z", "An id at Prolific is 24 digits and letters from a to f.")
@@ -53,7 +54,7 @@ class ProlificOptions(forms.Form):
         validators=[_an_id],
         help_text="Who may take part, as saved at Prolific. With no filters, anyone may.",
     )
-    filters = forms.JSONField(
+    filters = JSONField(
         label="Or filters, in Prolific's JSON",
         required=False,
         widget=forms.Textarea(attrs={"rows": 2}),

@@ -4,5 +4,6 @@ import { mountKind } from "./work/kind.js";
 
 const screens = JSON.parse(byId("screens").textContent);
 document.querySelectorAll("[data-answer]").forEach((root, index) => {
-  mountKind(root, screens[index], { value: screens[index].answer });
+  if (screens[index]) mountKind(root, screens[index], { value: screens[index].answer });
+  else root.textContent = "The text that this answer was about has been erased.";
 });

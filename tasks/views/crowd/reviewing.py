@@ -12,11 +12,12 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from tasks.access import study_view
 from tasks.channels import crowd_channel, paying_channel
 from tasks.crowd import bonuses, review, summaries
-from tasks.errors import UserError
+from tasks.errors import Refused, UserError
 from tasks.forms.crowd import BonusConfirmationForm, BonusForm, ReasonForm
 from tasks.forms.values import valid
 from tasks.models import Answer, Member, Role, Visit
 from tasks.money import written
+from tasks.seams import Json
 from tasks.views.crowd.spending import WITH_A_FORM, ask_to_confirm
 from tasks.work import screen_of
 
@@ -38,7 +39,7 @@ def page(request: HttpRequest, member: Member, visit_id: int) -> HttpResponse:
 def _page(
     request: HttpRequest, member: Member, visit: Visit, refused: str = "", refusal: str = ""
 ) -> HttpResponse:
-    batch, kind = visit.batch, visit.batch.stage.task_kind
+    batch = visit.batch
     answers = Answer.objects.filter(assignment__visit=visit, replaced_at=None).order_by("id")
     times = [seconds for seconds in answers.values_list("seconds", flat=True) if seconds is not None]
     shown = Paginator(answers.select_related("assignment__task"), ANSWERS_SHOWN).get_page(
@@ -60,9 +61,7 @@ def _page(
         "usual_seconds": summaries.measured_pay(batch)["median_seconds"],
         "answer_seconds": median(times) if times else None,
         "page": shown,
-        "screens": [
-            screen_of(answer.assignment, answer.screen) | {"answer": kind.recall(answer)} for answer in shown
-        ],
+        "screens": [_as_answered(answer) for answer in shown],
         "payments": visit.payments.select_related("ordered_by"),
         "doubts": bonuses.in_doubt(visit.payments.all()),
         "previous": batch.visits.filter(id__lt=visit.id).last(),
@@ -70,6 +69,15 @@ def _page(
         "next_waiting": _next_waiting(visit),
     }
     return render(request, "tasks/crowd/visit.html", context)
+
+
+def _as_answered(answer: Answer) -> Json | None:
+    """None if it was about something that has been erased."""
+    try:
+        screen = screen_of(answer.assignment, answer.screen)
+    except Refused:
+        return None
+    return screen | {"answer": answer.assignment.task.stage.task_kind.recall(answer)}
 
 
 def _next_waiting(visit: Visit) -> Visit | None:

@@ -1,0 +1,56 @@
+"""Who may use each route. A new route needs a line here, or the walk fails."""
+
+from typing import NamedTuple
+
+OWNER = frozenset({"owner"})
+MANAGER = frozenset({"manager"})
+READERS = MANAGER | {"researcher"}
+MEMBERS = READERS | {"annotator"}
+SIGNED_IN = MEMBERS | OWNER | {"other manager"}
+ANYONE = SIGNED_IN | {"stranger"}
+
+
+class Rule(NamedTuple):
+    method: str
+    allowed: frozenset
+    study: str = "words"
+    # Values for the route's parts, where the scene's usual ones do not fit.
+    parts: tuple = ()
+
+
+def _rules(method, allowed, names, study="words", **parts):
+    return dict.fromkeys(names.split(), Rule(method, allowed, study, tuple(parts.items())))
+
+
+RULES = {
+    **_rules("get", ANYONE, "alive ready sign-in sign-in-link join enter visit"),
+    **_rules("post", ANYONE, "sign-out visit-action", action="next"),
+    **_rules("get", SIGNED_IN, "home account"),
+    **_rules("get", OWNER | MANAGER | {"other manager"}, "new-study"),
+    **_rules("get", OWNER, "server-jobs"),
+    **_rules("post", OWNER, "server-job-retry"),
+    # An annotator who opens the study is sent on to their work.
+    **_rules("get", MEMBERS, "study work"),
+    **_rules("post", MEMBERS, "work-action", action="next"),
+    **_rules("get", MEMBERS, "narrative-practice", "stories"),
+    **_rules("get", READERS, "jobs preview export export-download bestworst-results ranker ranker-download"),
+    **_rules("get", READERS, "concept-map concept-map-pair concept-map-graphml"),
+    **_rules("post", READERS, "preview-action", action="next"),
+    **_rules("get", READERS, "narrative-results narrative", "stories"),
+    **_rules("get", MANAGER, "narrative-pipeline", "stories"),
+    **_rules("get", MANAGER, "upload upload-check documents documents-upload stage-tasks"),
+    **_rules("get", MANAGER, "bestworst-design"),
+    **_rules("post", MANAGER, "bestworst-design-work bestworst-design-forecast"),
+    **_rules("get", MANAGER, "entry new-question question quality new-check check"),
+    **_rules("get", MANAGER, "people person exclusion erasure audit"),
+    **_rules("get", MANAGER, "crowd crowd-launch crowd-confirm ledger ledger-file"),
+    **_rules("get", MANAGER, "batch add-places owed owed-file review bonus"),
+    **_rules("post", MANAGER, "stage-action finish-tasks upload-cancel job-retry job-dismiss"),
+    **_rules("post", MANAGER, "test-rules pausing check-rate invitation undo-exclusion"),
+    **_rules("post", MANAGER, "budget stage-team settle-payment concept-drop concept-restore ranker-train"),
+    **_rules("post", MANAGER, "study-action person-action batch-action", action="pause"),
+    **_rules("post", MANAGER, "task-action", action="finish"),
+    **_rules("post", MANAGER, "test-decision", action="waive"),
+    **_rules("post", MANAGER, "review-action", action="approve"),
+    **_rules("post", MANAGER, "documents-action", action="remove"),
+}
