@@ -65,7 +65,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
     """Django calls this for whatever a view or middleware raised. An outage gets a 503, which says to try again."""
     if not _is_outage(error := sys.exception()):
         return defaults.server_error(request)
-    if request.content_type == "application/json" or request.path.startswith("/api/"):
+    if request.content_type == "application/json":
         response: HttpResponse = JsonResponse({"error": UNAVAILABLE}, status=503)
     else:
         response = HttpResponse(render_to_string("503.html", {"message": UNAVAILABLE}), status=503)

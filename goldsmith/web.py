@@ -1,5 +1,6 @@
 """Settings for a team server's web processes: `gunicorn --config python:goldsmith.web`. Its options override them."""
 
+import logging
 import os
 import sys
 
@@ -33,9 +34,9 @@ def on_starting(server: object) -> None:
     django.setup()
     from tasks.commands import open_database
 
+    if not settings.REDIS_URL:
+        logging.warning("REDIS_URL is not set, so no job will run. On one machine, use `goldsmith serve`.")
     try:
-        if not (settings.DATABASE_URL and settings.REDIS_URL):
-            raise UserError("Set DATABASE_URL and REDIS_URL first. On one machine, use `goldsmith serve`.")
         open_database(create=True)
     except UserError as error:
         sys.exit(f"Error: {error}")

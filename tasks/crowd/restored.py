@@ -4,9 +4,10 @@ from django.db import transaction
 from django.db.models import Q, Sum
 from django.utils import timezone
 
+from tasks import audit
 from tasks.channels import paying_channel
 from tasks.crowd.tending import wake
-from tasks.models import Batch, Payment
+from tasks.models import Batch, Payment, Person
 
 State = Payment.State
 
@@ -38,8 +39,10 @@ def _doubt_bonuses(batch: Batch) -> None:
 
 
 @transaction.atomic
-def release(batch: Batch) -> None:
+def release(batch: Batch, *, actor: Person | None) -> None:
     """The manager has compared the ledger with what was really paid."""
     batch.stage.study.lock()
-    Batch.objects.filter(id=batch.id).update(held=False)
+    if Batch.objects.filter(id=batch.id, held=True).update(held=False):
+        said = f"Released batch {batch.id}, which was restored from a backup"
+        audit.record(batch.stage.study, audit.Kind.PAYMENT, said, actor=actor)
     wake(batch)

@@ -59,7 +59,7 @@ def test_a_restored_copy_pays_nothing_until_it_is_released(market):
     restored.hold_batches()
     rounds(batch)
     assert not market.paid()
-    restored.release(batch)
+    restored.release(batch, actor=None)
     assert rounds(batch).state == "open" and len(market.paid()) == 1
 
 
@@ -68,7 +68,7 @@ def test_places_that_were_bought_after_the_backup_are_not_bought_again(market):
     with lost_with_the_database():
         assert rounds(batch).postings.exists()
     restored.hold_batches()
-    restored.release(batch)
+    restored.release(batch, actor=None)
     assert rounds(batch).state == "stopped" and not batch.postings.exists()
 
 
@@ -80,7 +80,7 @@ def test_a_restored_list_of_debts_is_checked_before_it_is_handed_out(market):
     restored.hold_batches()
     manager, page = manager_of(batch)
     assert "is on hold" in manager.get(f"{page}owed.csv", follow=True).text
-    restored.release(batch)
+    restored.release(batch, actor=None)
     assert manager.get(f"{page}owed.csv")["Content-Type"].startswith("text/csv")
 
 

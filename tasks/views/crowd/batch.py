@@ -108,7 +108,7 @@ def steer(request: HttpRequest, member: Member, batch_id: int, action: str) -> H
                 batches.stop(batch)
                 return "Those inside can finish and be paid. Then the unused places go back to the budget."
             case "release":
-                restored.release(batch)
+                restored.release(batch, actor=member.person)
                 return "The batch is released."
             case "retry":
                 tending.wake(batch)
