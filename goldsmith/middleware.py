@@ -16,6 +16,18 @@ POLICY = f"{_SOURCES}; form-action 'self'; frame-ancestors 'none'"
 FRAMED_POLICY = _SOURCES
 
 
+def head_without_body(get_response: Handler) -> Handler:
+    """Django leaves this to the server. Waitress would send the body, which a client takes for its next reply."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if request.method == "HEAD":
+            setattr(response, "streaming_content" if response.streaming else "content", [])
+        return response
+
+    return middleware
+
+
 def content_security_policy(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)

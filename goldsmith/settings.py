@@ -61,6 +61,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "goldsmith.middleware.head_without_body",
     "tasks.rest.errors.one_shape",
     "goldsmith.middleware.behind_proxy",
     "goldsmith.middleware.content_security_policy",

@@ -1,3 +1,4 @@
+import socket
 import sqlite3
 from contextlib import closing
 
@@ -28,6 +29,14 @@ def test_the_embedded_worker_runs_a_job_whose_message_was_lost(goldsmith, tmp_pa
     with goldsmith.serve(), closing(sqlite3.connect(goldsmith.home / "goldsmith.sqlite3")) as database:
         until(lambda: database.execute("SELECT state FROM tasks_job").fetchall() == [("done",)])
     assert goldsmith.json("status", "words")["stages"][0]["tasks"] == 1
+
+
+def test_a_head_request_gets_no_body(goldsmith):
+    with goldsmith.serve() as server:
+        for path in ("/sign-in/", "/api/"):
+            with socket.create_connection(("127.0.0.1", int(server.url.rpartition(":")[2]))) as wire:
+                wire.sendall(f"HEAD {path} HTTP/1.0\r\nHost: localhost\r\n\r\n".encode())
+                assert wire.makefile("rb").read().endswith(b"\r\n\r\n")
 
 
 def test_links_use_the_public_url_and_other_names_are_refused(goldsmith):
