@@ -81,7 +81,8 @@ class JudgeTuple:
             value = {end: None if pick is None else order.index(pick) for end, pick in picks.items()}
             return {"set": judgment.tuple.set.name or None, "items": items}, value
 
-        return [reviewed(judgments[answer.id]) for answer in answers]
+        # One that is missing was erased a moment ago.
+        return [reviewed(judgments[each.id]) if each.id in judgments else ({}, {}) for each in answers]
 
     def simulate(self, assignment: Assignment, screen: int, rng: Random) -> Json:
         values = _hidden_values(screen_of(assignment, screen).shown, assignment.task.stage.study.seed)

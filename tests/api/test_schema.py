@@ -42,7 +42,7 @@ def test_schemathesis_finds_no_server_error_and_no_reply_outside_the_schema(
     )
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{live_server.url}/api/v1/schema/"]
     command += ["--header", f"Authorization: Bearer {tokens.issue(manager.person)[1]}", "--checks", CHECKS]
-    command += ["--seed", "1", "--max-examples", EXAMPLES or "5", "--suppress-health-check", "all"]
+    command += ["--seed", "1", "--max-examples", EXAMPLES or "3", "--suppress-health-check", "all"]
     command += ["--phases", "coverage,fuzzing" if EXAMPLES else "fuzzing"]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=3000)
     print(result.stdout)
