@@ -20,5 +20,5 @@ class SessionStore(db.SessionStore):
 
 
 class Accounts(ModelBackend):
-    def get_user(self, user_id: int) -> Person | None:  # type: ignore[override]
+    def get_user(self, user_id: int) -> Person | None:
         return next(iter(sql.fetch(Person, "id = %s", user_id)), None)

@@ -54,11 +54,20 @@ def arrange_units(judgments: Judgments, split: str) -> Units:
         units, group_sizes = _annotator_units(sets, judgments.annotators[kept][order], differs.cumsum())
         group_sets = np.arange(len(group_sizes))
 
+    by_unit = np.argsort(units, kind="stable")
+    last_of_unit = np.bincount(units).cumsum() - 1
+
     def count(columns: np.ndarray) -> sparse.csr_array:
+        # Built in compressed form at once, which takes half the memory of a list of cells.
+        columns = columns[by_unit]
         filled = columns != NONE
-        cells = (columns[filled], units.astype(np.int32).repeat(filled.sum(axis=1)))
-        shape = (len(item_sets), int(group_sizes.sum()))
-        return sparse.csr_array((np.ones(len(cells[0]), dtype=np.float32), cells), shape=shape)
+        starts = np.r_[0, filled.sum(axis=1).cumsum()[last_of_unit]].astype(np.int32)
+        cells = (np.ones(starts[-1], dtype=np.int8), columns[filled], starts)
+        del columns, filled
+        counts = sparse.csc_array(cells, shape=(len(item_sets), len(last_of_unit))).tocsr()
+        counts.data = counts.data.astype(np.float32)
+        counts.sum_duplicates()
+        return counts
 
     net = count(best[:, None]) - count(worst[:, None])
     of_judgment = np.full(len(judgments), NONE, dtype=np.int32)

@@ -64,10 +64,8 @@ def study_judgments(study: Study) -> Judgments:
     _, tuple_ids, best, worst, member_ids, orders = table[table[:, 0].argsort()].T
     del table
     judged, tuple_of = np.unique(tuple_ids, return_inverse=True)
-    places = _places(judged)
     items = _candidates(study)
-    filled = places != NONE
-    places[filled] = items.index.get_indexer(pd.Index(places[filled]))
+    places = _places(judged, items.index)
     names = {member.id: member.pseudonym for member in study.members.all()}
     active = np.unique(member_ids[member_ids != NONE])
     return Judgments(
@@ -84,22 +82,26 @@ def _integers(rows: Iterable[Iterable[int]], width: int) -> np.ndarray:
     return np.fromiter(chain.from_iterable(rows), dtype=np.int64).reshape(-1, width)
 
 
-def _places(tuple_ids: np.ndarray) -> np.ndarray:
-    """The candidate ids of these tuples by position, with one more column that is always empty."""
-    places = np.full((len(tuple_ids), LARGEST_TUPLE + 1), NONE)
+def _places(tuple_ids: np.ndarray, candidate_ids: pd.Index) -> np.ndarray:
+    """Where each tuple's candidates are in `candidate_ids`, with one more column that is always empty."""
+    places = np.full((len(tuple_ids), LARGEST_TUPLE + 1), NONE, dtype=np.int32)
     for start in range(0, len(tuple_ids), _CHUNK):
         wanted = tuple_ids[start : start + _CHUNK]
         rows = Place.objects.filter(tuple__gte=int(wanted[0]), tuple__lte=int(wanted[-1]))
         found = _integers(rows.values_list("tuple_id", "position", "candidate_id").iterator(_CHUNK), 3)
         owners, positions, candidates = found[np.isin(found[:, 0], wanted)].T
-        places[start + wanted.searchsorted(owners), positions] = candidates
+        places[start + wanted.searchsorted(owners), positions] = candidate_ids.get_indexer(
+            pd.Index(candidates)
+        )
     return places
 
 
 def _positions(orders: list[str]) -> np.ndarray:
     """Orders such as "2031" as rows of positions, padded with the empty column of `_places`."""
     width = max(map(len, orders), default=2)
-    return _integers((map(int, order.ljust(width, str(LARGEST_TUPLE))) for order in orders), width)
+    return _integers((map(int, order.ljust(width, str(LARGEST_TUPLE))) for order in orders), width).astype(
+        np.int8
+    )
 
 
 def _candidates(study: Study) -> pd.DataFrame:

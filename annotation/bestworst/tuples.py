@@ -40,7 +40,7 @@ class Screen:
 
 def design_at(stage: Stage) -> Design:
     """The same as `stage.design`, but quicker."""
-    if not Stage.design.is_cached(stage):  # type: ignore[attr-defined]
+    if not Stage.design.is_cached(stage):
         [stage.design] = sql.fetch(Design, "stage_id = %s", stage.id)
     return stage.design
 
