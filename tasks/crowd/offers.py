@@ -70,12 +70,6 @@ def offer(stage: Stage, wishes: Wishes) -> Offer:
     return replace(made, obstacles=_obstacles(made), cautions=_cautions(made))
 
 
-def whole_study(study: Study, wishes: Wishes) -> list[Offer]:
-    """Every stage from start to end, with the tasks that are yet to be made, at one hourly wage."""
-    estimates = [each for each in study.study_type.estimate(study) if each.answers]
-    return [foresee(each, wishes) for each in estimates]
-
-
 def foresee(estimate: Estimate, wishes: Wishes) -> Offer:
     return _draw_up(estimate.stage, replace(wishes, places=None), *_foreseen(estimate))
 

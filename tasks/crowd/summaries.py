@@ -42,7 +42,7 @@ def money(study: Study) -> Json:
 
 def flagged(batch: Batch) -> list[Visit]:
     """The visits that wait for a person."""
-    unseen = batch.visits.filter(noted=False).exclude(status=Status.APPROVED, problem="")
+    unseen = batch.visits.filter(noted=False).exclude(status=Status.APPROVED, problem="", bonus_problem="")
     return [visit for visit in unseen if review.flag(visit)]
 
 
