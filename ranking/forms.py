@@ -31,7 +31,7 @@ class SeveralFilesField(forms.FileField):
 
 
 class DocumentsForm(forms.Form):
-    files = SeveralFilesField(
+    documents = SeveralFilesField(
         label="Documents",
         help_text="A table with a column named text, a zip of .txt files, or up to "
         f"{settings.DATA_UPLOAD_MAX_NUMBER_FILES - 1} .txt files. At most {MOST_MEGABYTES} MB.",

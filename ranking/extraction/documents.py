@@ -39,7 +39,7 @@ def documents_in(table: Table, columns: Mapping[str, str] | None = None) -> list
         table.warnings.append(
             f"{table.name}: left out rows with no text ({empty.sum():,}), such as row {empty.idxmax()}."
         )
-    names = table.frame[found["id"]].str.strip() if "id" in found else {}
+    names: dict[Any, str] = table.frame[found["id"]].str.strip().to_dict() if "id" in found else {}
     return [Document(names.get(row) or f"row {row}", text) for row, text in texts[~empty].items()]
 
 

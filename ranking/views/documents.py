@@ -50,7 +50,7 @@ def _store(study: Study, form: DocumentsForm) -> list[str]:
 
     given = form.cleaned_data
     encoding = given["encoding"] or None
-    texts, warnings = uploaded_documents(given["files"], form.columns(), encoding, given["sheet"] or None)
+    texts, warnings = uploaded_documents(given["documents"], form.columns(), encoding, given["sheet"] or None)
     own = uploaded_concepts(given["concepts"], encoding) if given["concepts"] is not None else None
     if known := len(texts) - documents.add_documents(study, texts):
         warnings.append(f"Left out {plural(known, 'document')} that the study already has.")

@@ -34,7 +34,7 @@ def page(request: HttpRequest, member: Member, ranker_id: int | None = None) -> 
     ranker = get_object_or_404(rankers, id=ranker_id) if ranker_id else rankers.first()
     results = study_results(study)
     with_concepts = Candidate.objects.filter(set__study=study).exclude(concept1=F("concept2"))
-    context = {
+    context: dict[str, object] = {
         "member": member,
         "ranker": ranker,
         "rankers": rankers,

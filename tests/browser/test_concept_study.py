@@ -13,7 +13,7 @@ def upload(page, folder):
         (folder / f"{name}.txt").write_bytes(text.encode())
     (folder / "concepts.txt").write_text("\n".join(NAMES))
     page.get_by_role("link", name="Upload documents").click()
-    page.set_input_files("[name=files]", sorted(folder.glob("news-*.txt")))
+    page.set_input_files("[name=documents]", sorted(folder.glob("news-*.txt")))
     page.set_input_files("[name=concepts]", folder / "concepts.txt")
     steps.run_job(page, "Upload and extract")
 

@@ -48,7 +48,7 @@ def table(header=("id", "text"), encoding="utf-8"):
 def upload(site, files=None, concepts=NAMES, **fields):
     if concepts:
         fields["concepts"] = file("concepts.txt", "\n".join(concepts))
-    return site.post(UPLOAD, files=files or text_files(), **fields)
+    return site.post(UPLOAD, documents=files or text_files(), **fields)
 
 
 def sample(site, count):
