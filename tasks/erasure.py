@@ -61,7 +61,7 @@ def erase_member(member: Member, *, actor: Person | None) -> Job:
     member.lock()
     if said := obstacle(member):
         raise UserError(said)
-    audit.record(study, audit.Kind.ERASURE, "Erased a person's data", actor=actor, about=member)
+    audit.record(study, audit.Kind.ERASURE, "Erased their data", actor=actor, about=member)
     person, whole_account = member.person, takes_the_account(member)
     _forget_visits(member)
     study.exclusions.filter(member=member).delete()
@@ -143,7 +143,7 @@ def erase_answers(progress: Progress, member_id: int) -> str:
             rows.all().delete()
         Member.objects.filter(id=member.id).update(screens_answered=0, paused=False)
         Assessment.objects.filter(study=member.study_id).delete()
-    return "Their answers are erased."
+    return f"The data of {member.pseudonym} is erased."
 
 
 def erase_assignments(assignments: QuerySet[Assignment]) -> None:

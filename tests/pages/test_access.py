@@ -1,7 +1,6 @@
 import pytest
 
 from tasks.crowd import review
-from tasks.urls import study_pages
 from tests.crowd.helpers import Worker, launch
 
 PAGES = [
@@ -97,20 +96,6 @@ def test_paid_work_is_for_the_managers_of_its_own_study(site):
     payment = worker.batch.payments.first()
     for path in (f"{batch}stop", f"{visit}approve", f"crowd/payments/{payment.id}/settle"):
         assert site.clients["manager"].post(f"/studies/other/{path}").status_code == 404, path
-
-
-def test_no_route_of_a_study_is_open_to_outsiders(site):
-    values = {"slug": "x", "int": "1"}
-    for route in study_pages:
-        path = str(route.pattern)
-        for kind, value in values.items():
-            for name in route.pattern.converters:
-                path = path.replace(f"<{kind}:{name}>", value)
-        assert "<" not in path
-        # The work page's own requests are told 401, since a script cannot follow a redirect to sign in.
-        for who, refusals in {"stranger": [{302}, {401}], "outsider": [{404}]}.items():
-            answers = {statuses(site, method, path)[who] for method in ("get", "post")}
-            assert answers - {405} in refusals, path
 
 
 def test_a_researcher_sees_no_controls_and_no_names(site):

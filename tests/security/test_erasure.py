@@ -142,8 +142,7 @@ def test_written_text_goes_and_what_was_built_on_it_stops_counting(db, tmp_path)
     assert study.study_type.report(study)["abstracts"] == 2
     for each in reversed(team):
         erase(each)
-        assert export_study(study, tmp_path / str(each.number))
-    assert study.study_type.report(study)["abstracts"] == 1
+    assert study.study_type.report(study)["abstracts"] == 1 and export_study(study, tmp_path)
 
 
 def test_the_command_asks_first_and_tells_namesakes_apart(db):

@@ -33,7 +33,6 @@ class Command(GoldsmithCommand):
 
         from goldsmith.demo import add_demo
         from goldsmith.worker import start_worker
-        from goldsmith.wsgi import application
 
         public_url = check_public_url(options["public_url"] or settings.PUBLIC_URL)
         listener = _listen(options["host"], options["port"])
@@ -43,6 +42,9 @@ class Command(GoldsmithCommand):
             add_demo()
         if not settings.REDIS_URL:
             start_worker()
+        # Its middleware reads the settings once, so it must come after `answer_to`.
+        from goldsmith.wsgi import application
+
         server = create_server(
             application,
             sockets=[listener],
