@@ -51,7 +51,7 @@ class Described(AutoSchema):
     def get_tags(self) -> list[str]:
         return []
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         said, view = super().get_description(), self.view
         return f"{said}\n\nRoles: {', '.join(view.roles)}." if isinstance(view, StudyEndpoint) else said
 
@@ -61,7 +61,7 @@ class Endpoint(APIView):
     permission_classes: Sequence[Any] = []
     parser_classes: Sequence[Any] = [JsonObjectParser]
     renderer_classes = [renderers.JSONRenderer]
-    content_negotiation_class = AlwaysJson  # type: ignore[assignment]
+    content_negotiation_class = AlwaysJson
     metadata_class = None
     schema = Described()
     most_bytes = 2 * 1024**2

@@ -65,7 +65,7 @@ def explain(error: Exception) -> Failure | None:
         case SuspiciousOperation():
             return Failure(400, USUAL_MESSAGES[400])
         case exceptions.ValidationError(detail=dict(details)):
-            invalid = {name: " ".join(_sentences(detail)) for name, detail in details.items()}
+            invalid = {str(name): " ".join(_sentences(detail)) for name, detail in details.items()}
             return Failure(400, " ".join(f"{name}: {said}" for name, said in invalid.items()), invalid)
         case exceptions.APIException():
             return Failure(error.status_code, " ".join(_sentences(error.detail)))

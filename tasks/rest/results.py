@@ -86,7 +86,7 @@ class Answers(StudyEndpoint):
         by_stage = defaultdict(list)
         for answer in answers:
             by_stage[answer.assignment.task.stage_id].append(answer)
-        rows = []
+        rows: list[Json] = []
         for stage in self.study.stages.filter(id__in=by_stage):
             for answer in by_stage[stage.id]:
                 answer.assignment.task.stage = stage

@@ -1,4 +1,4 @@
-"""Schemathesis on loopback. GOLDSMITH_TEST_EXAMPLES=200 makes it a deep run."""
+"""Schemathesis on loopback. GOLDSMITH_TEST_EXAMPLES=60 makes it a deep run."""
 
 import os
 import subprocess
