@@ -46,7 +46,7 @@ class _SignIn(LoginView):
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         name = Person.normalize_username(request.POST.get("username", "").strip()[:200]).replace("\0", "")
         person = Person.objects.filter(username__iexact=name).first()
-        browser = person and request.get_signed_cookie(BROWSER_COOKIE, "", salt=str(person.id))
+        browser = request.get_signed_cookie(BROWSER_COOKIE, "", salt=str(person.id)) if person else ""
         limits = throttle.sign_ins(name, request.META["REMOTE_ADDR"], browser or "")
         try:
             throttle.count(limits)
@@ -56,7 +56,7 @@ class _SignIn(LoginView):
         if not (form := self.get_form()).is_valid():
             return self.form_invalid(form)
         throttle.take_back(limits)
-        return _remember_browser(self.form_valid(form), cast(Person, form.get_user()))
+        return _remember_browser(self.form_valid(form), form.get_user())
 
 
 sign_in = _SignIn.as_view()
