@@ -35,7 +35,7 @@ def models_after(migrations: list[tuple[str, str]]) -> dict[str, Model]:
         raise UserError(
             f"This data is from a later release, which has the migration {unknown[0]}. Use that release."
         )
-    found = loader.project_state(migrations).apps.get_models(include_auto_created=True)  # type: ignore[arg-type]
+    found = loader.project_state(migrations).apps.get_models(include_auto_created=True)
     return {model._meta.db_table: model for model in found if not model._meta.proxy}
 
 

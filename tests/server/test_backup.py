@@ -19,12 +19,17 @@ from tasks.crowd import ledger
 from tasks.models import *
 from tests.helpers import best_worst_study, member
 from tasks.queue import answers, claims
+from tasks.crowd.restored import hold_batches
+from tests.crowd.helpers import launch
 study = best_worst_study(["NA", "=1+1", "tab\\there \\\\N", "two\\nlines", "😀", "007"])
 person = member(study)
 for _ in range(5):
     answers.submit(person, claims.claim(person, list(study.stages.all())).id, 0, {"best": 0, "worst": 1}, seconds=0.1)
 ledger.set_budget(study, Decimal("99999999.99"), "GBP")
 Job.objects.create(name="a", title="", due_at=None, state="done", arguments=Value(None, JSONField()))
+study.rankers.create(model="context", saved=bytes(range(256)), report={"spearman": 0.1 + 0.2})
+launch(study, reward=Decimal("1.10"))
+hold_batches()
 uploads.keep(study, "Wörter (1).csv", [b"item"])
 with transaction.atomic():
     for _ in range(3):
@@ -78,7 +83,7 @@ def original(tmp_path_factory):
 def test_everything_moves_to_postgresql_and_back(original, postgres, tmp_path):
     server, laptop = Installation(tmp_path / "a", postgres.new_database()), Installation(tmp_path / "b")
     for source, target, copy in [(original.backup, server, "a.zip"), (tmp_path / "a.zip", laptop, "b.zip")]:
-        target.json("restore", source)
+        assert len(target.json("restore", source)["held_batches"]) == 1
         target.json("backup", tmp_path / copy)
     first, last = contents(original.backup), contents(tmp_path / "b.zip")
     before, after = (json.loads(each.pop("manifest.json"))["tables"] for each in (first, last))
@@ -96,22 +101,19 @@ def test_everything_moves_to_postgresql_and_back(original, postgres, tmp_path):
     assert original.backup.stat().st_mode & 0o077 == (laptop.home / "secret-key").stat().st_mode & 0o077 == 0
 
 
-@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
-def test_an_older_backup_is_migrated_even_where_a_server_has_run(original, request, tmp_path, database):
-    older = Installation(shutil.copytree(original.home, tmp_path / "older"))
-    assert older.run("migrate", "auth", "0005").returncode == 0
-    older.json("backup", tmp_path / "older.zip")
-    migrations = json.loads(contents(tmp_path / "older.zip")["manifest.json"])["migrations"]
-    assert sum(app == "auth" for app, _ in migrations) == 5
-    url = request.getfixturevalue("postgres").new_database() if database == "postgresql" else ""
-    newer = Installation(tmp_path / "newer", url)
-    newer.home.mkdir()
-    (newer.home / "secret-key").write_text("its own")
-    assert newer.run("migrate").returncode == 0
-    newer.json("restore", tmp_path / "older.zip")
-    assert newer.run("migrate", "--check").returncode == 0
-    keys = {path.read_text() for path in newer.home.glob("secret-key*")}
-    assert keys == {"its own", (original.home / "secret-key").read_text()}
+def test_an_older_backup_is_migrated_even_where_a_server_has_run(original, postgres, tmp_path):
+    older, backup = Installation(shutil.copytree(original.home, tmp_path / "older")), tmp_path / "older.zip"
+    assert older.run("migrate", "auth", "0005", "--skip-checks").returncode == 0
+    older.json("backup", backup)
+    assert sum(app == "auth" for app, _ in json.loads(contents(backup)["manifest.json"])["migrations"]) == 5
+    for newer in (Installation(tmp_path / "a"), Installation(tmp_path / "b", postgres.new_database())):
+        newer.home.mkdir()
+        (newer.home / "secret-key").write_text("its own")
+        assert newer.run("migrate", "--skip-checks").returncode == 0
+        newer.json("restore", backup)
+        assert newer.run("migrate", "--check", "--skip-checks").returncode == 0
+        keys = {path.read_text() for path in newer.home.glob("secret-key*")}
+        assert keys == {"its own", (original.home / "secret-key").read_text()}
 
 
 def test_a_bad_file_restores_nothing(original, postgres, tmp_path):
