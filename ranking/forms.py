@@ -55,10 +55,10 @@ class DocumentsForm(forms.Form):
         choices=[("", "utf-8"), *((name, name) for name in limits.ENCODINGS if name != "utf-8")],
     )
 
-    def clean_files(self) -> list[UploadedFile]:
-        if sum(file.size for file in self.cleaned_data["files"]) > limits.MAX_FILE_BYTES:
+    def clean_documents(self) -> list[UploadedFile]:
+        if sum(file.size for file in self.cleaned_data["documents"]) > limits.MAX_FILE_BYTES:
             raise forms.ValidationError(f"That is more than {MOST_MEGABYTES} MB. Upload it in parts.")
-        return self.cleaned_data["files"]
+        return self.cleaned_data["documents"]
 
     def columns(self) -> dict[str, str]:
         given = {role: self.cleaned_data[f"{role}_column"] for role in ("text", "id")}

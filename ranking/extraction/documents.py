@@ -1,7 +1,7 @@
 """A corpus, and a user's list of concepts, from tables."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from annotation.bestworst.file_columns import as_seen, blank, check_plain_text, check_roles, find_columns
 from tasks.files import Table
