@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from annotation.bestworst.file_columns import (
+from tasks.files import Table, mturk
+from tasks.files.columns import (
     blank,
     check_item_count,
     check_item_length,
@@ -17,7 +18,6 @@ from annotation.bestworst.file_columns import (
     rows_warning,
     set_names,
 )
-from tasks.files import Table, mturk
 from tasks.files.problems import quoted
 
 ROLES = {

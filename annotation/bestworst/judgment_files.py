@@ -7,7 +7,10 @@ import numpy as np
 import pandas as pd
 
 from annotation.aggregation.judgments import NONE, Judgments
-from annotation.bestworst.file_columns import (
+from annotation.bestworst.judgment_forms import ITEM_ROLES, Marked, read_long, read_wide
+from tasks.errors import UserError
+from tasks.files import Table
+from tasks.files.columns import (
     check_item_count,
     check_plain_text,
     check_roles,
@@ -15,9 +18,6 @@ from annotation.bestworst.file_columns import (
     lookalike_warnings,
     rows_warning,
 )
-from annotation.bestworst.judgment_forms import ITEM_ROLES, Marked, read_long, read_wide
-from tasks.errors import UserError
-from tasks.files import Table
 
 OPTIONAL = {"set": ("set",), "annotator": ("annotator", "WorkerId")}
 LONG = {"tuple": ("tuple",), "item": ("item", "text"), "pick": ("pick",)}

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from annotation.aggregation.judgments import NONE
-from annotation.bestworst.file_columns import as_seen, blank, check_item_length, set_names
 from tasks.errors import UserError
 from tasks.files import Table
+from tasks.files.columns import as_seen, blank, check_item_length, set_names
 from tasks.files.problems import quoted
 
 MAX_TUPLE_SIZE = 8

@@ -8,7 +8,9 @@ import numpy as np
 import pandas as pd
 
 from annotation.aggregation.consensus import Labels
-from annotation.bestworst.file_columns import (
+from annotation.labels import questions
+from tasks.files import Table, headers, mturk
+from tasks.files.columns import (
     as_seen,
     blank,
     check_plain_text,
@@ -17,8 +19,6 @@ from annotation.bestworst.file_columns import (
     lookalike_warnings,
     rows_warning,
 )
-from annotation.labels import questions
-from tasks.files import Table, headers, mturk
 from tasks.files.numerals import read_number
 from tasks.files.problems import quoted
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import pandas as pd
 
-from annotation.bestworst.file_columns import blank, check_plain_text
 from tasks.files import Table, headers
+from tasks.files.columns import blank, check_plain_text
 from tasks.files.problems import quoted
 
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
 
-from annotation.bestworst.file_columns import check_item_count, check_roles, find_columns, rows_warning
 from annotation.narrative import corpus_fields as fields
 from annotation.narrative.corpus import Abstract, Narrative
 from annotation.narrative.corpus_fields import FieldError
@@ -15,6 +14,7 @@ from annotation.narrative.sentences import split_sentences
 from tasks import limits
 from tasks.files import Table
 from tasks.files.cells import FORBIDDEN, all_text, forbidden_cause
+from tasks.files.columns import check_item_count, check_roles, find_columns, rows_warning
 from tasks.files.problems import problem, quoted
 
 ROLES = {

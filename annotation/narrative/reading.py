@@ -3,13 +3,13 @@
 from dataclasses import replace
 from pathlib import Path
 
-from annotation.bestworst.file_columns import check_item_count, rows_warning
 from annotation.narrative import corpus_files
 from annotation.narrative.corpus import Abstract, Narrative
 from annotation.narrative.corpus_files import CorpusFile
 from annotation.narrative.stored_narratives import known_abstracts, rests_on_sentences, store_narratives
 from annotation.narrative.study_corpus import bare_narratives, person
 from tasks.files import Table, read_documents, read_table
+from tasks.files.columns import check_item_count, rows_warning
 from tasks.files.problems import quoted
 from tasks.models import Study
 from tasks.seams import Reading, ReadOptions

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from annotation.bestworst.file_columns import as_seen, blank, check_plain_text, check_roles, find_columns
 from tasks.files import Table
+from tasks.files.columns import as_seen, blank, check_plain_text, check_roles, find_columns
 from tasks.files.problems import quoted
 
 ROLES = {

@@ -7,13 +7,13 @@ from typing import Any
 
 import pandas as pd
 
-from annotation.bestworst.file_columns import as_seen
 from ranking.extraction.concepts import Mentions, frequent_mentions, listed_mentions
 from ranking.extraction.documents import MAX_CONCEPTS, Document
 from ranking.extraction.phrases import Corpus
 from ranking.extraction.statements import statements_in
 from ranking.extraction.tagging import sentences_in
 from tasks.errors import UserError
+from tasks.files.columns import as_seen
 from tasks.files.problems import quoted
 
 _COLUMNS = {

@@ -10,11 +10,11 @@ import pandas as pd
 
 from annotation.aggregation.scaling import score_judgments
 from annotation.bestworst import candidate_files, judgment_files
-from annotation.bestworst.file_columns import check_plain_text, find_columns, rows_warning
 from ranking.learning.ranker import Ranker
 from ranking.learning.saving import MOST_BYTES, from_bytes
 from tasks.errors import UserError
 from tasks.files import Table
+from tasks.files.columns import check_plain_text, find_columns, rows_warning
 from tasks.files.problems import problem
 
 HEADERS = (*candidate_files.HEADERS, *judgment_files.HEADERS)

@@ -1,4 +1,4 @@
-"""Finding and checking the columns that candidates and judgments files have in common."""
+"""Finding the column that plays each role, and the checks of its cells that several readers share."""
 
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -7,8 +7,8 @@ import pandas as pd
 
 from tasks import limits
 from tasks.errors import UserError
-from tasks.files import Table
 from tasks.files.problems import quoted
+from tasks.files.table import Table
 
 Roles = Mapping[str, Sequence[str]]
 
