@@ -61,13 +61,15 @@ class GoldsmithCommand(BaseCommand):
         if not sys.stderr.isatty():
             yield lambda share: None
             return
-        from rich.console import Console
-        from rich.markup import escape
-        from rich.progress import Progress as Bar
+        from tqdm import tqdm
 
-        with Bar(console=Console(stderr=True), transient=True) as bar:
-            line = bar.add_task(escape(one_line(title)), total=1)
-            yield lambda share: bar.update(line, completed=share)
+        layout = "{desc} {bar} {percentage:3.0f}% {elapsed}"
+        with tqdm(desc=one_line(title), total=1, bar_format=layout, leave=False, miniters=0) as bar:
+
+            def show(share: float) -> None:
+                bar.update(min(share, 1) - bar.n)
+
+            yield show
 
     def wait_for(self, job: Job) -> str:
         with self.progress(job.title) as progress:
@@ -101,11 +103,16 @@ def open_database(*, create: bool = False) -> None:
         raise UserError(f"The database cannot be opened: {one_line(str(error), 300)}") from None
     with sql.one_process_at_a_time():
         executor = MigrationExecutor(connection)
+        if unknown := sorted(executor.loader.applied_migrations.keys() - executor.loader.graph.nodes.keys()):
+            raise UserError(
+                f"The database is from a later release, which has the migration {'.'.join(unknown[0])}. "
+                "Upgrade Goldsmith."
+            )
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, skip_checks=True)
 
 
-def add_reading_options(parser: ArgumentParser) -> None:
+def add_reading_options(parser: ArgumentParser, *, answers: bool = True) -> None:
     group = parser.add_argument_group("reading files")
     group.add_argument(
         "--column",
@@ -116,14 +123,15 @@ def add_reading_options(parser: ArgumentParser) -> None:
     )
     group.add_argument("--encoding", help="of a text file that is not UTF-8, such as cp1252 or utf-16")
     group.add_argument("--sheet", help="of a workbook that has several")
-    group.add_argument(
-        "--skip-invalid", action="store_true", help="leave out invalid answers, with a warning"
-    )
+    if answers:
+        group.add_argument(
+            "--skip-invalid", action="store_true", help="leave out invalid answers, with a warning"
+        )
 
 
 def reading_options(options: Json) -> ReadOptions:
     columns = pairs(options["column"], "--column")
-    return ReadOptions(columns, options["encoding"], options["sheet"], options["skip_invalid"])
+    return ReadOptions(columns, options["encoding"], options["sheet"], options.get("skip_invalid", False))
 
 
 def add_settings_option(parser: ArgumentParser) -> None:

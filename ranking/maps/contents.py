@@ -1,7 +1,5 @@
 """What the page and the GraphML file say about a map."""
 
-import re
-from io import BytesIO
 from typing import Any
 
 from django.db.models import F
@@ -12,7 +10,6 @@ from ranking.maps.statements import Wording, pair_of
 from ranking.models import Statement
 
 MOST_STATEMENTS_LISTED = 200
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def bases(concept_map: ConceptMap) -> dict[str, dict[str, str]]:
@@ -77,19 +74,3 @@ def _with_sources(scored: list[tuple[float, Wording]]) -> list[dict[str, Any]]:
         | sources.get(min(each.statement_ids, default=0), {"document": each.document, "sentence": None})
         for score, each in scored
     ]
-
-
-def graphml(concept_map: ConceptMap) -> bytes:
-    import networkx as nx
-
-    graph, names = nx.DiGraph(), bases(concept_map)
-    ids: dict[str, str] = {}
-    for edge in edges(concept_map):
-        ends = [ids.setdefault(edge.pop(end), f"n{len(ids)}") for end in ("source", "target")]
-        edge["basis"] = names[edge["basis"]]["name"].lower()
-        graph.add_edge(
-            *ends, **edge | {key: _NOT_IN_XML.sub(" ", edge[key]) for key in ("label", "statement")}
-        )
-    graph.add_nodes_from((id, {"label": _NOT_IN_XML.sub(" ", name)}) for name, id in ids.items())
-    nx.write_graphml(graph, file := BytesIO())
-    return file.getvalue()

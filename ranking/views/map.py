@@ -15,7 +15,8 @@ map_view = study_view(Role.MANAGER, Role.RESEARCHER, study_type="best-worst")
 
 @map_view
 def page(request: HttpRequest, member: Member) -> HttpResponse:
-    from ranking.maps import contents, links
+    from ranking.maps.graphml import as_graphml
+from ranking.maps import contents, links
 
     concept_map = links.study_map(member.study)
     if concept_map.unscored_by:
@@ -36,7 +37,7 @@ def pair(request: HttpRequest, member: Member) -> JsonResponse:
 def graphml(request: HttpRequest, member: Member) -> FileResponse:
     from ranking.maps import contents, links
 
-    file = BytesIO(contents.graphml(links.study_map(member.study)))
+    file = BytesIO(as_graphml(links.study_map(member.study)))
     name = f"{member.study.name}-map.graphml"
     audit.record(member.study, audit.Kind.EXPORT, f"Downloaded {name}", actor=member.person)
     return FileResponse(file, as_attachment=True, filename=name, content_type="application/graphml+xml")

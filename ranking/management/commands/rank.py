@@ -21,7 +21,7 @@ class Command(GoldsmithCommand):
         parser.add_argument(
             "--raw", action="store_true", help="do not guard CSV cells that look like formulas"
         )
-        add_reading_options(parser)
+        add_reading_options(parser, answers=False)
 
     def run(self, **options: Any) -> Outcome:
         from annotation.bestworst.candidate_files import HEADERS
