@@ -8,6 +8,7 @@ from exports import datasheet, folders
 from exports.dataset import Contents
 from tasks import audit
 from tasks.errors import UserError
+from tasks.formats import EXPORT_MANIFEST
 from tasks.models import Person, Study
 
 FORMATS = ("jsonl", "csv", "xlsx", "parquet")
@@ -31,7 +32,7 @@ def export_study(
     folder, contents = Path(folder), contents_of(study)
     # A table that nests has one format, which its name carries.
     files = {table: table if "." in table else f"{table}.{format}" for table in contents.TABLES}
-    names = [*files.values(), "datasheet.md", folders.MANIFEST]
+    names = [*files.values(), "datasheet.md", EXPORT_MANIFEST]
     with folders.staged(folder, names) as (staging, earlier):
         description, tables = contents.assemble(study, format)
         if description is None:

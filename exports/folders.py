@@ -8,11 +8,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from tasks.errors import UserError
+from tasks.formats import EXPORT, EXPORT_MANIFEST, export_manifest
 from tasks.seams import Json
-
-MANIFEST = "datasheet.json"
-MARK = "goldsmith-export"
-FORMAT_VERSION = 1
 
 
 @contextmanager
@@ -41,16 +38,16 @@ def staged(folder: Path, names: Sequence[str]) -> Iterator[tuple[Path, dict[str,
 
 def write_manifest(staging: Path, sheet: Json, earlier: dict[str, str]) -> None:
     checksums = earlier | {path.name: _checksum(path) for path in sorted(staging.iterdir())}
-    manifest = {"format": MARK, "format_version": FORMAT_VERSION, **sheet, "sha256": checksums}
+    manifest = {**EXPORT.mark, **sheet, "sha256": checksums}
     text = json.dumps(manifest, ensure_ascii=False, allow_nan=False, indent=2)
-    (staging / MANIFEST).write_text(text + "\n", encoding="utf-8")
+    (staging / EXPORT_MANIFEST).write_text(text + "\n", encoding="utf-8")
 
 
 def _check_free(folder: Path, names: Sequence[str]) -> dict[str, str]:
     known = _earlier_checksums(folder)
     for name in names:
         path = folder / name
-        if not (path.exists() or path.is_symlink()) or (name == MANIFEST and known):
+        if not (path.exists() or path.is_symlink()) or (name == EXPORT_MANIFEST and known):
             continue
         if name not in known or not path.is_file() or _checksum(path) != known[name]:
             cause = "was changed after it was exported" if name in known else "is not from an earlier export"
@@ -59,11 +56,10 @@ def _check_free(folder: Path, names: Sequence[str]) -> dict[str, str]:
 
 
 def _earlier_checksums(folder: Path) -> dict[str, str]:
-    try:
-        manifest = json.loads((folder / MANIFEST).read_bytes())
-        return dict(manifest["sha256"]) if manifest["format"] == MARK else {}
-    except (OSError, ValueError, KeyError, TypeError):
+    if not (manifest := export_manifest(folder)):
         return {}
+    EXPORT.refuse_newer(manifest, folder)
+    return manifest["sha256"]
 
 
 def _checksum(path: Path) -> str:

@@ -14,8 +14,8 @@ from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
 from tasks.errors import UserError
+from tasks.formats import BACKUP
 
-FORMAT = 1
 MANIFEST = "manifest.json"
 SECRET_KEY = "secret-key"
 # What matters in the data folder. Saved rankers are rows.
@@ -32,7 +32,6 @@ class Table:
 
 @dataclass(frozen=True)
 class Manifest:
-    format: int
     release: str
     taken_at: str
     migrations: list[tuple[str, str]]
@@ -64,14 +63,13 @@ def reading(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
 def _manifest(archive: ZipFile, path: Path) -> Manifest:
     try:
         said = json.loads(archive.read(MANIFEST))
-        if said["format"] > FORMAT:
-            raise UserError(
-                f"{path} is from Goldsmith {said['release']}. Restore it with that release or a later one."
-            )
+        if not BACKUP.marks(said):
+            raise damaged(path)
+        BACKUP.refuse_newer(said, path)
         tables = {name: Table(**table) for name, table in said["tables"].items()}
         for name in [f"home/{SECRET_KEY}", *map(table_file, tables)]:
             archive.getinfo(name)
         migrations = [(app, name) for app, name in said["migrations"]]
-        return Manifest(**said | {"tables": tables, "migrations": migrations})
+        return Manifest(said["release"], said["taken_at"], migrations, tables)
     except (KeyError, TypeError, AttributeError):
         raise damaged(path) from None

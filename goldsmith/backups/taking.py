@@ -15,8 +15,9 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from goldsmith.backups import tables
-from goldsmith.backups.archive import FORMAT, HOME_FILE, MANIFEST, SECRET_KEY, Manifest, Table, table_file
+from goldsmith.backups.archive import HOME_FILE, MANIFEST, SECRET_KEY, Manifest, Table, table_file
 from tasks.errors import UserError
+from tasks.formats import BACKUP
 from tasks.seams import Progress
 from tasks.text import one_line
 
@@ -59,8 +60,8 @@ def _fill(archive: ZipFile, progress: Progress) -> Manifest:
                 count += len(rows)
         written[name] = Table(tables.columns(model), count, tables.last_id(model))
         progress(len(written) / len(models))
-    manifest = Manifest(FORMAT, version("goldsmith"), taken_at, migrations, written)
-    archive.writestr(MANIFEST, json.dumps(asdict(manifest)))
+    manifest = Manifest(version("goldsmith"), taken_at, migrations, written)
+    archive.writestr(MANIFEST, json.dumps(BACKUP.mark | asdict(manifest)))
     return manifest
 
 

@@ -11,15 +11,15 @@ from ranking.learning.encoder import Encoder
 from ranking.learning.ranker import Ranker
 from ranking.learning.scales import Scales
 from tasks.errors import UserError
+from tasks.formats import RANKER
 
-FORMAT, VERSION = "goldsmith-ranker", 1
 MOST_BYTES = 50_000_000
 _LARGEST_NUMBER = 1e100
 _REMEDY = "Give a file that `goldsmith train --out` wrote."
 
 
 def to_bytes(ranker: Ranker) -> bytes:
-    record = {"format": FORMAT, "version": VERSION} | asdict(ranker)
+    record = RANKER.mark | asdict(ranker)
     return json.dumps(record, default=np.ndarray.tolist, allow_nan=False, separators=(",", ":")).encode()
 
 
@@ -30,13 +30,9 @@ def from_bytes(data: bytes) -> Ranker:
         record = json.loads(bytes(data))
     except (ValueError, RecursionError):
         record = None
-    if not isinstance(record, dict) or record.get("format") != FORMAT:
+    if not RANKER.marks(record):
         raise UserError(f"This is not a saved ranker, or only part of one. {_REMEDY}")
-    if record.get("version") != VERSION:
-        raise UserError(
-            f"This ranker is not in format version {VERSION}, which this Goldsmith reads. "
-            "Upgrade Goldsmith, or train the ranker again."
-        )
+    RANKER.refuse_newer(record)
     try:
         return _ranker(record)
     except (KeyError, TypeError, ValueError, OverflowError):

@@ -11,6 +11,7 @@ from tasks.files.headers import expected_keys
 from tasks.files.problems import empty_file, problem, quoted
 from tasks.files.records import read_json
 from tasks.files.table import Table
+from tasks.formats import refuse_newer_export
 
 _SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".ndjson", ".parquet", ".txt")
 _USE_A_FORMAT = "Save the table as .csv, .tsv, .xlsx, .json, .jsonl, .parquet or .txt"
@@ -37,6 +38,7 @@ def read_table(
     name, suffix, expected = path.name, path.suffix.lower(), expected_keys(expect)
     try:
         _check_file(path)
+        refuse_newer_export(path)
         # The two binary formats load their libraries only when they are used.
         if suffix == ".xlsx":
             from tasks.files.workbook import read_workbook

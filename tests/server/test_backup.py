@@ -123,7 +123,7 @@ def test_a_bad_file_restores_nothing(original, postgres, tmp_path):
     flipped = rewritten(original.backup, tmp_path / "flipped", {})
     flipped.write_bytes(flipped.read_bytes().replace(b"=1+1", b"=1+2"))
     changed = {
-        "later one": {"manifest.json": json.dumps(manifest | {"format": 2})},
+        "format version 2": {"manifest.json": json.dumps(manifest | {"format_version": 2})},
         "later release": {"manifest.json": json.dumps(manifest | {"migrations": [["tasks", "9999_next"]]})},
         "damaged": {"tables/tasks_answer.jsonl": b""},
     }
