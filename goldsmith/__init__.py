@@ -1,6 +1,6 @@
 """Goldsmith's Python interface: functions on DataFrames, which need no database. pandas loads on first use."""
 
-from goldsmith.api import agreement, extract, score, train
+from goldsmith.api import agreement, extract, rank, score, train
 from tasks.errors import UserError
 
-__all__ = ["UserError", "agreement", "extract", "score", "train"]
+__all__ = ["UserError", "agreement", "extract", "rank", "score", "train"]

@@ -118,6 +118,19 @@ def train(
     return done.held_out
 
 
+def rank(model: str | Path, candidates: DataFrame, *, columns: Mapping[str, str] | None = None) -> DataFrame:
+    """Score candidates with the ranker that `train` saved as `model`, as `goldsmith rank` does.
+
+    Returns a row for each candidate, with `set`, `item`, `score`, `rank` and its other columns.
+    """
+    from ranking.learning.files import rank_table, read_ranker
+    from tasks.files import Table
+
+    ranked, oddities = rank_table(read_ranker(Path(model)), Table.from_frame(candidates), columns or {})
+    _warn(oddities)
+    return ranked
+
+
 def _warn(oddities: Iterable[str]) -> None:
     for oddity in oddities:
         warnings.warn(oddity, stacklevel=3)
