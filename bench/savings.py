@@ -15,7 +15,7 @@ from annotation.aggregation.forecast import Scheme, judgments_needed, reliabilit
 from annotation.aggregation.judgments import NONE, Judgments
 from annotation.aggregation.logit import fit_logit
 from annotation.aggregation.scaling import INTERVAL, score_judgments
-from annotation.bestworst.designs import balanced_tuples
+from annotation.bestworst.design.designs import balanced_tuples
 from annotation.bestworst.judgment_files import HEADERS, read_judgments
 from bench.measure import figure, public_data
 from tasks.files import read_table

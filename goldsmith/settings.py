@@ -114,8 +114,8 @@ DATABASES = {"default": _database | {"CONN_MAX_AGE": None}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "tasks.Person"
-AUTHENTICATION_BACKENDS = ["tasks.sessions.Accounts"]
-SESSION_ENGINE = "tasks.sessions"
+AUTHENTICATION_BACKENDS = ["tasks.accounts.sessions.Accounts"]
+SESSION_ENGINE = "tasks.accounts.sessions"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},

@@ -2,10 +2,10 @@
 
 from celery import shared_task
 
+from tasks.accounts.throttle import forget_old_tallies
 from tasks.jobs import send_due_jobs
 from tasks.quality.rules import look_where_due
 from tasks.queue.slots import free_lapsed_leases
-from tasks.throttle import forget_old_tallies
 
 
 @shared_task(name="sweep_leases")

@@ -9,7 +9,7 @@ from pathlib import Path
 from django.db import connection
 from django.utils import timezone
 
-from annotation.bestworst import plans
+from annotation.bestworst.design import plans
 from tasks import jobs, loading, people, studies, work
 from tasks.models import Assignment, Person, Role
 from tasks.queue import answers, claims, slots

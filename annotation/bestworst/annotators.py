@@ -5,7 +5,7 @@ from dataclasses import replace
 from annotation.aggregation.judges import judge_records
 from annotation.aggregation.judgments import NONE
 from annotation.aggregation.scaling import score_judgments
-from annotation.bestworst import plans
+from annotation.bestworst.design import plans
 from annotation.bestworst.models import Design
 from annotation.bestworst.results import study_judgments, study_results
 from annotation.timing import counts_and_speeds

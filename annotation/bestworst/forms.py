@@ -2,8 +2,8 @@ from typing import Any
 
 from django import forms
 
+from annotation.bestworst.design.plans import fixed_fields
 from annotation.bestworst.models import HIGHEST_TARGET, LOWEST_TARGET, Design
-from annotation.bestworst.plans import fixed_fields
 from tasks.models.studies import MOST_ANSWERS_WANTED
 
 GROUPING = ["method", "tuple_size", "tuple_count", "target"]

@@ -8,7 +8,7 @@ from statistics import pstdev
 from django import forms
 from django.db.models import Count
 
-from annotation.bestworst import plans
+from annotation.bestworst.design import plans
 from annotation.bestworst.examples import TupleForm
 from annotation.bestworst.models import Candidate, CandidateSet, Design, Judgment, Place
 from annotation.bestworst.tuples import ROW_FIELDS, Row, add_tuples, divide, screen_of

@@ -8,7 +8,7 @@ import pandas as pd
 from django.db import transaction
 from django.db.models import QuerySet
 
-from annotation.bestworst import plans
+from annotation.bestworst.design import plans
 from annotation.bestworst.models import Candidate, CandidateSet, Design
 from tasks.bulk import chunks, digest, insert
 from tasks.files import Table

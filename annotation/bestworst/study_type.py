@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from annotation.bestworst import plans, refitting
+from annotation.bestworst.design import plans, refitting
 from annotation.bestworst.forms import DesignForm
 from annotation.bestworst.kind import JudgeTuple
 from annotation.bestworst.models import Candidate, CandidateSet, Design, Judgment
@@ -73,7 +73,7 @@ class BestWorst:
         return [plans.estimate_launched(design.stage)]
 
     def forecast(self, study: Study, target: float | None) -> Forecast | None:
-        from annotation.bestworst.forecasting import forecast
+        from annotation.bestworst.design.forecasting import forecast
 
         design = plans.design_of(study)
         if target is None and self.obstacles(study):
@@ -101,7 +101,7 @@ class BestWorst:
         plans.save_design(design, values["instructions"], values["answers_wanted"])
 
     def make_tasks(self, study: Study, progress: Progress) -> None:
-        from annotation.bestworst.rounds import make_tasks
+        from annotation.bestworst.design.rounds import make_tasks
 
         make_tasks(study, progress)
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
+from annotation.bestworst.design.sizes import partition_sizes
 from annotation.bestworst.models import Design, Place, Tuple
-from annotation.bestworst.sizes import partition_sizes
 from tasks import sql
 from tasks.bulk import insert
 from tasks.models import Assignment, Stage

@@ -3,7 +3,7 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from annotation.bestworst import plans
+from annotation.bestworst.design import plans
 from annotation.narrative.corpus import QUESTIONS
 from ranking.corpus.documents import add_documents
 from ranking.corpus.extracting import start_extraction

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django.db import transaction
 
-from annotation.bestworst import plans
+from annotation.bestworst.design import plans
 from ranking.corpus.documents import require_ready
 from ranking.corpus.review import FoundSet, found_sets, kept_statements
 from ranking.models import Statement

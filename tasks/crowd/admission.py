@@ -7,7 +7,7 @@ from django.core import signing
 from django.db import transaction
 from django.utils import timezone
 
-from tasks import throttle
+from tasks.accounts import throttle
 from tasks.channels import crowd_channel, paying_channel
 from tasks.channels.base import ChannelError, Entrant
 from tasks.crowd import statuses

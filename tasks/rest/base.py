@@ -12,7 +12,7 @@ from rest_framework import authentication, exceptions, negotiation, renderers
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from tasks import tokens
+from tasks.accounts import tokens
 from tasks.models import Member, Person, Role, Study
 from tasks.rest import errors
 from tasks.rest.inputs import JsonObjectParser

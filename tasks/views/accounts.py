@@ -14,7 +14,8 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
-from tasks import accounts, people, throttle, tokens
+from tasks import people
+from tasks.accounts import links, throttle, tokens
 from tasks.errors import UserError
 from tasks.forms.accounts import NAME_TAKEN, AccountForm, NewAccountForm, SignInForm
 from tasks.models import Invitation, Person
@@ -67,12 +68,12 @@ def sign_in_by_link(request: HttpRequest, person_id: int, token: str) -> HttpRes
     """Only a POST signs in, so that a chat program's preview does not use the link up."""
     if request.method == "POST":
         with transaction.atomic():
-            if person := accounts.person_of_link(person_id, token):
+            if person := links.person_of_link(person_id, token):
                 login(request, person)
                 request.session[CAME_BY_LINK] = True
                 forgot_password = person.has_usable_password() and not person.is_owner
                 return _remember_browser(redirect("account" if forgot_password else "home"), person)
-    person = accounts.person_of_link(person_id, token)
+    person = links.person_of_link(person_id, token)
     if person is None and request.user.pk == person_id:
         return redirect("home")
     return render(request, "tasks/sign_in_link.html", {"person": person}, status=200 if person else 410)

@@ -7,9 +7,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 
+from tasks.accounts.throttle import TooMany
 from tasks.errors import UserError
 from tasks.models import Member, Role
-from tasks.throttle import TooMany
 
 
 def attempt(request: HttpRequest, act: Callable[[], str]) -> None:

@@ -8,8 +8,9 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from tasks import accounts, people
+from tasks import people
 from tasks.access import study_view
+from tasks.accounts import links
 from tasks.entry import attempts
 from tasks.models import Member, Role
 from tasks.progress import member_progress
@@ -53,9 +54,9 @@ def everyone(request: HttpRequest, member: Member) -> HttpResponse:
 def invitation(request: HttpRequest, member: Member, role: str) -> HttpResponse:
     def act() -> str:
         if "withdraw" in request.POST:
-            accounts.withdraw_invitation(member.study, role, actor=member.person)
+            links.withdraw_invitation(member.study, role, actor=member.person)
             return "The link no longer works. Those who joined by it stay."
-        accounts.renew_invitation(member.study, role, actor=member.person)
+        links.renew_invitation(member.study, role, actor=member.person)
         return f"The new link for {role}s is ready to copy. No earlier one works."
 
     attempt(request, act)
@@ -118,7 +119,7 @@ def change(request: HttpRequest, member: Member, number: int, action: str) -> Ht
             case "exclude":
                 exclusions.exclude_member(other, request.POST.get("reason", ""), actor=member.person)
             case "sign-in-link":
-                link = _origin(request) + accounts.sign_in_path_for_annotator(other, manager=member)
+                link = _origin(request) + links.sign_in_path_for_annotator(other, manager=member)
             case _:
                 raise Http404
         return ""

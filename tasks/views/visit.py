@@ -8,6 +8,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
 
 from tasks import work
+from tasks.accounts.throttle import TooMany
 from tasks.channels import paying_channel
 from tasks.channels.base import ChannelError, Declined
 from tasks.crowd import admission, visiting
@@ -15,7 +16,6 @@ from tasks.models import Batch, Visit
 from tasks.money import written
 from tasks.seams import Json
 from tasks.text import render_markdown
-from tasks.throttle import TooMany
 from tasks.views.actions import too_many
 from tasks.views.work import perform, reply
 

@@ -7,7 +7,7 @@ import jsonschema_rs
 from django.test import Client
 from django.urls import resolve
 
-from tasks import tokens
+from tasks.accounts import tokens
 from tasks.rest.schema import described
 
 

@@ -2,7 +2,7 @@ import pytest
 from django.test import Client
 from playwright.sync_api import expect
 
-from tasks import tokens
+from tasks.accounts import tokens
 from tasks.models import Token
 from tests.helpers import best_worst_study, member, team
 

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotation.bestworst.designs import balanced_tuples, tuples_for_added
-from annotation.bestworst.sizes import partition_sizes
+from annotation.bestworst.design.designs import balanced_tuples, tuples_for_added
+from annotation.bestworst.design.sizes import partition_sizes
 
 
 def design(n, size, count, seed=0, **options):

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from django.urls import reverse
 
-from annotation.bestworst.histogram import histogram
 from annotation.bestworst.results import study_judgments, study_scaling
+from annotation.bestworst.views.histogram import histogram
 from tasks import jobs, people
 from tasks.models import Assignment, Person
 from tasks.queue.exclusions import exclude_assignment, undo_exclusion

@@ -2,7 +2,8 @@ from collections import Counter
 
 import pytest
 
-from annotation.bestworst import rounds, stored_candidates, stored_judgments
+from annotation.bestworst import stored_candidates, stored_judgments
+from annotation.bestworst.design import rounds
 from annotation.bestworst.models import Candidate, Judgment, Place, Tuple
 from exports.export import export_study
 from tasks import jobs, loading, simulation, studies

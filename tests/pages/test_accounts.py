@@ -1,6 +1,7 @@
 from django.test import Client
 
-from tasks import accounts, people, studies
+from tasks import people, studies
+from tasks.accounts import links
 
 PASSWORD = "plum-kettle-41"
 
@@ -11,7 +12,7 @@ def invitation(site, role="annotator"):
 
 
 def test_a_sign_in_link_survives_previews_and_works_once(site):
-    path, browser = accounts.sign_in_path(people.owner()), Client()
+    path, browser = links.sign_in_path(people.owner()), Client()
     assert browser.get(path).status_code == 200
     assert "_auth_user_id" not in browser.session
     assert "Choose a name and a password" in browser.post(path, follow=True).text
@@ -19,7 +20,7 @@ def test_a_sign_in_link_survives_previews_and_works_once(site):
 
 
 def test_a_sign_in_link_expires(site, settings):
-    path = accounts.sign_in_path(people.owner())
+    path = links.sign_in_path(people.owner())
     settings.PASSWORD_RESET_TIMEOUT = -1
     assert Client().post(path).status_code == 410
 

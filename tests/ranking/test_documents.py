@@ -6,7 +6,7 @@ import zipfile
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from annotation.bestworst import plans
+from annotation.bestworst.design import plans
 from annotation.bestworst.models import Candidate
 from exports.export import export_study
 from ranking.corpus import review, sampling

@@ -3,7 +3,8 @@ from decimal import Decimal
 import pytest
 from django.core.management import call_command
 
-from tasks import audit, people, studies, tokens
+from tasks import audit, people, studies
+from tasks.accounts import tokens
 from tasks.crowd import bonuses, ledger
 from tasks.models import Payment
 from tests.crowd.helpers import ten_tasks, tend

@@ -8,7 +8,8 @@ from django.test import Client
 
 from annotation.narrative.models import Abstract
 from exports.export import export_study
-from tasks import erasure, jobs, people, tokens
+from tasks import erasure, jobs, people
+from tasks.accounts import tokens
 from tasks.crowd import bonuses, ledger
 from tasks.entry import consent
 from tasks.errors import UserError

@@ -4,7 +4,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from tasks import accounts, throttle
+from tasks.accounts import links, throttle
 from tasks.crowd import statuses
 from tasks.models import Person, Tally
 from tests.crowd.helpers import Worker, launch, ten_tasks
@@ -48,11 +48,11 @@ def test_strangers_cannot_lock_out_a_known_browser_or_a_link(ada):
     assert sign_in().status_code == sign_in(client=theirs).status_code == 429
     assert sign_in(client=own).status_code == 302
     assert guesses(11, client=own) == [200] * 10 + [429]
-    assert Client().post(accounts.sign_in_path(ada.person)).status_code == 302
+    assert Client().post(links.sign_in_path(ada.person)).status_code == 302
 
 
 def test_a_classroom_joins_mistypes_and_signs_in_from_one_address(ada):
-    link = f"/join/{accounts.renew_invitation(ada.study, 'annotator', actor=None).token}/"
+    link = f"/join/{links.renew_invitation(ada.study, 'annotator', actor=None).token}/"
     for name in (f"student {number}" for number in range(30)):
         assert Client().post(link, {"username": name, "password": PASSWORD}).status_code == 302
         assert guesses(2, name=name) == [200, 200] and sign_in(name).status_code == 302
@@ -63,7 +63,7 @@ def test_one_address_cannot_try_name_after_name_or_make_accounts_without_end(ada
     monkeypatch.setattr(throttle, "NEW_ACCOUNTS", 2)
     tried = [sign_in(f"name {n}", address=f"2001:db8::{n}").status_code for n in range(4)]
     assert tried == [200, 200, 200, 429]
-    link = f"/join/{accounts.renew_invitation(ada.study, 'annotator', actor=None).token}/"
+    link = f"/join/{links.renew_invitation(ada.study, 'annotator', actor=None).token}/"
     replies = [Client().post(link, {"username": f"new {n}", "password": PASSWORD}) for n in range(3)]
     assert [each.status_code for each in replies] == [302, 302, 429]
     assert "too many new accounts" in replies[2].text and not Person.objects.filter(username="new 2").exists()

@@ -11,7 +11,8 @@ from django.urls import URLResolver, get_resolver
 
 from ranking import study_rankers
 from ranking.corpus import sampling
-from tasks import accounts, jobs, people, simulation, studies, uploads
+from tasks import jobs, people, simulation, studies, uploads
+from tasks.accounts import links
 from tasks.crowd import admission, review
 from tasks.entry import questions
 from tasks.models import Job, Person, Role
@@ -93,8 +94,8 @@ class Scene:
         }
         visit = {"token": admission.token_of(worker.visit)}
         return usual, {
-            "sign-in-link": {"token": accounts.sign_in_path(newcomer).split("/")[3]},
-            "join": {"token": accounts.renew_invitation(words, "annotator", actor=None).token},
+            "sign-in-link": {"token": links.sign_in_path(newcomer).split("/")[3]},
+            "join": {"token": links.renew_invitation(words, "annotator", actor=None).token},
             "enter": {"token": batch.token},
             "visit": visit,
             "visit-action": visit,

@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 
-from annotation.bestworst import plans
+from annotation.bestworst.design import plans
 from annotation.bestworst.forms import DesignForm, GoalForm
 from annotation.bestworst.models import Design
 from tasks.access import study_view
@@ -53,7 +53,7 @@ def work(request: HttpRequest, member: Member) -> HttpResponse:
 @study_view(Role.MANAGER, study_type="best-worst")
 def forecast(request: HttpRequest, member: Member) -> HttpResponse:
     """What a target reliability would take with the form's present values. Saves nothing."""
-    from annotation.bestworst import forecasting
+    from annotation.bestworst.design import forecasting
 
     try:
         goal = valid(GoalForm(request.POST))["goal"]

@@ -6,8 +6,8 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from annotation.bestworst.curve import curve
 from annotation.bestworst.models import Design
+from annotation.bestworst.views.curve import curve
 from tasks.access import study_view
 from tasks.errors import UserError
 from tasks.models import Member, Role
@@ -21,8 +21,8 @@ ROWS_A_PAGE = 50
 
 @study_view(Role.MANAGER, Role.RESEARCHER, study_type="best-worst")
 def page(request: HttpRequest, member: Member) -> HttpResponse:
-    from annotation.bestworst.histogram import histogram
     from annotation.bestworst.results import launched_design, study_results
+    from annotation.bestworst.views.histogram import histogram
 
     study, problem = member.study, ""
     try:
@@ -55,7 +55,7 @@ def page(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 def _table(request: HttpRequest, scaling: "Scaling") -> dict[str, Any]:
-    from annotation.bestworst.histogram import score_text
+    from annotation.bestworst.views.histogram import score_text
 
     scores, query = scaling.scores, request.GET.get("q", "").strip()
     if query:

@@ -9,7 +9,7 @@ from django.conf import settings
 
 from goldsmith.addresses import answer_to, check_public_url
 from tasks import people
-from tasks.accounts import sign_in_path
+from tasks.accounts.links import sign_in_path
 from tasks.commands import GoldsmithCommand, open_database
 from tasks.errors import UserError
 from tasks.limits import MAX_FILE_BYTES

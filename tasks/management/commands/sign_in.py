@@ -4,7 +4,7 @@ from typing import Any
 from django.conf import settings
 
 from tasks import people
-from tasks.accounts import sign_in_path
+from tasks.accounts.links import sign_in_path
 from tasks.commands import GoldsmithCommand, Outcome, open_database
 
 

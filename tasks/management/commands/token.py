@@ -1,7 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from tasks import people, tokens
+from tasks import people
+from tasks.accounts import tokens
 from tasks.commands import GoldsmithCommand, Outcome, open_database
 from tasks.models import Person
 

@@ -7,9 +7,9 @@ from django.db import transaction
 from django.db.models import Avg, Count, Sum
 from django.db.models.functions import Length
 
+from annotation.bestworst.design.refitting import refit_soon
+from annotation.bestworst.design.sizes import in_proportion, partition_sizes, share_tuples
 from annotation.bestworst.models import LARGEST_TUPLE, CandidateSet, Design
-from annotation.bestworst.refitting import refit_soon
-from annotation.bestworst.sizes import in_proportion, partition_sizes, share_tuples
 from tasks.errors import UserError
 from tasks.models import Stage, Study, Task
 from tasks.seams import Estimate

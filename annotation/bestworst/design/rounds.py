@@ -9,11 +9,11 @@ import numpy as np
 from django.db import transaction
 from django.db.models import Count, Max
 
-from annotation.bestworst import plans
-from annotation.bestworst.adapting import adapt
-from annotation.bestworst.designs import balanced_tuples, tuples_for_added
+from annotation.bestworst.design import plans
+from annotation.bestworst.design.adapting import adapt
+from annotation.bestworst.design.designs import balanced_tuples, tuples_for_added
+from annotation.bestworst.design.sizes import different_tuples, partition_sizes
 from annotation.bestworst.models import Candidate, CandidateSet, Design, Round
-from annotation.bestworst.sizes import different_tuples, partition_sizes
 from annotation.bestworst.tuples import add_tuples
 from tasks.bulk import chunks
 from tasks.errors import UserError

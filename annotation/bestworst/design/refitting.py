@@ -19,7 +19,7 @@ def refit_soon(study: Study) -> None:
 
 @jobs.handler
 def refit_design(progress: Progress, study_id: int) -> str:
-    from annotation.bestworst.adapting import adapt
+    from annotation.bestworst.design.adapting import adapt
 
     study = Study.objects.get(id=study_id)
     if study.state != Study.State.CLOSED:

@@ -16,7 +16,7 @@ from annotation.aggregation.adaptive import similar_tuples
 from annotation.aggregation.choices import Choices
 from annotation.aggregation.expected import expected_reliability
 from annotation.aggregation.logit import Fit, fit_logit
-from annotation.bestworst import plans
+from annotation.bestworst.design import plans
 from annotation.bestworst.models import Design, Place, Tuple
 from annotation.bestworst.results import study_judgments
 from annotation.bestworst.tuples import add_places, add_tuples

@@ -1,0 +1,1 @@
+"""Which tuples a study asks, and making them into tasks."""
