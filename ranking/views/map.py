@@ -15,8 +15,7 @@ map_view = study_view(Role.MANAGER, Role.RESEARCHER, study_type="best-worst")
 
 @map_view
 def page(request: HttpRequest, member: Member) -> HttpResponse:
-    from ranking.maps.graphml import as_graphml
-from ranking.maps import contents, links
+    from ranking.maps import contents, links
 
     concept_map = links.study_map(member.study)
     if concept_map.unscored_by:
@@ -35,7 +34,8 @@ def pair(request: HttpRequest, member: Member) -> JsonResponse:
 
 @map_view
 def graphml(request: HttpRequest, member: Member) -> FileResponse:
-    from ranking.maps import contents, links
+    from ranking.maps import links
+    from ranking.maps.graphml import as_graphml
 
     file = BytesIO(as_graphml(links.study_map(member.study)))
     name = f"{member.study.name}-map.graphml"
