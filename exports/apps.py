@@ -7,4 +7,8 @@ class ExportsConfig(AppConfig):
     name = "exports"
 
     def ready(self) -> None:
-        registry.add_tab(registry.Tab("Export", "export", 70, roles=("manager", "researcher")))
+        from exports.export import can_export
+
+        registry.add_tab(
+            registry.Tab("Export", "export", 70, roles=("manager", "researcher"), shown=can_export)
+        )

@@ -16,7 +16,13 @@ FORMATS = ("jsonl", "csv", "xlsx", "parquet")
 _CONTENTS = {"best-worst": "exports.bestworst.contents", "narrative": "exports.narrative.contents"}
 
 
+def can_export(study: Study) -> bool:
+    return study.type in _CONTENTS
+
+
 def contents_of(study: Study) -> Contents:
+    if not can_export(study):
+        raise UserError(f"A study of the type {study.type!r} has no export.")
     return cast(Contents, import_module(_CONTENTS[study.type]))
 
 

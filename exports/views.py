@@ -3,11 +3,11 @@
 import tempfile
 import zipfile
 
-from django.http import FileResponse, HttpRequest
+from django.http import FileResponse, Http404, HttpRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 
-from exports.export import contents_of, export_study
+from exports.export import can_export, contents_of, export_study
 from tasks.access import study_view
 from tasks.errors import UserError
 from tasks.models import Member, Person, Role, Study
@@ -36,6 +36,8 @@ def download(request: HttpRequest, member: Member) -> HttpResponseBase:
 
 
 def _page(request: HttpRequest, member: Member, problem: str = "") -> HttpResponseBase:
+    if not can_export(member.study):
+        raise Http404
     contents = contents_of(member.study)
     context = {
         "member": member,
