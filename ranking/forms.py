@@ -18,6 +18,7 @@ MODEL_SUMMARIES = {
     "paper": "The ordinal regression of Handler and others (2019).",
     "encoder": "Adds a pretrained text encoder, which the server downloads once. Much slower.",
 }
+TOO_LARGE = f"That is more than {MOST_MEGABYTES} MB. Upload it in parts."
 
 
 class SeveralFilesInput(forms.FileInput):
@@ -33,10 +34,16 @@ class SeveralFilesField(forms.FileField):
 class DocumentsForm(forms.Form):
     documents = SeveralFilesField(
         label="Documents",
-        help_text="A table with a column named text, a zip of .txt files, or up to "
-        f"{settings.DATA_UPLOAD_MAX_NUMBER_FILES - 1} .txt files. At most {MOST_MEGABYTES} MB.",
+        help_text="All the .txt files of a folder, a zip of them, or a table with a column named text. "
+        f"At most {MOST_MEGABYTES} MB.",
         allow_empty_file=True,
-        widget=SeveralFilesInput({"data-most-files": settings.DATA_UPLOAD_MAX_NUMBER_FILES - 1}),
+        widget=SeveralFilesInput(
+            {
+                "data-most-files": settings.DATA_UPLOAD_MAX_NUMBER_FILES - 1,
+                "data-most-together": limits.MAX_FILE_BYTES,
+                "data-too-large": TOO_LARGE,
+            }
+        ),
         error_messages={"required": "Choose at least one file."},
     )
     concepts = forms.FileField(
@@ -57,7 +64,7 @@ class DocumentsForm(forms.Form):
 
     def clean_documents(self) -> list[UploadedFile]:
         if sum(file.size for file in self.cleaned_data["documents"]) > limits.MAX_FILE_BYTES:
-            raise forms.ValidationError(f"That is more than {MOST_MEGABYTES} MB. Upload it in parts.")
+            raise forms.ValidationError(TOO_LARGE)
         return self.cleaned_data["documents"]
 
     def columns(self) -> dict[str, str]:
