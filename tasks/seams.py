@@ -111,7 +111,7 @@ class StudyType(Protocol):
 
     @property
     def column_roles(self) -> Sequence[str]:
-        """What a user can say that a column is."""
+        """What a user can say that a column is. The first is the column of texts."""
 
     def set_up(self, study: Study) -> None:
         """Make a new study's stages."""

@@ -39,7 +39,7 @@ def read(study: Study, path: Path, options: ReadOptions) -> Reading:
     sets = f" in {plural(frame['set'].nunique(), 'set')}" if frame["set"].iloc[0] else ""
     return Reading.of(
         table,
-        plural(len(frame), "candidate") + sets,
+        plural(len(frame), "item") + sets,
         candidates.columns,
         candidates.warnings + check_candidates(study, table, frame),
         lambda progress: store_candidates(study, frame, progress),

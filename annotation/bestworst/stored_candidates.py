@@ -58,7 +58,7 @@ def check_candidates(study: Study, table: Table, frame: pd.DataFrame) -> list[st
         started = CandidateSet.objects.filter(study=study, task__in=_real_work().values("task"))
         for name in new.keys() & set(started.values_list("name", flat=True)):
             which = f"the set {name[:60]!r}" if name else "the list"
-            cause = f"people have started on {which}, so it takes no new candidates"
+            cause = f"people have started on {which}, so it takes no new items"
             raise table.error(cause, remedy="Put them in a new set or a new study")
         for name, added in new.items():
             if (size := sizes.get(name, 0) + added) > plans.LARGEST_PARTITIONED_SET:
@@ -72,9 +72,7 @@ def check_candidates(study: Study, table: Table, frame: pd.DataFrame) -> list[st
             f"{table.name}: the study already has {known:,} of these items, and keeps them as they are."
         )
     if alone := sum(added + sizes.get(name, 0) == 1 for name, added in new.items()):
-        warnings.append(
-            f"{table.name}: sets of one candidate are not asked about, and score 0 ({alone:,} here)."
-        )
+        warnings.append(f"{table.name}: sets of one item are not asked about, and score 0 ({alone:,} here).")
     return warnings
 
 
@@ -86,7 +84,7 @@ def store_candidates(study: Study, frame: pd.DataFrame, progress: Progress) -> s
         added, too_late = added + stored, too_late + refused
         progress(rows[-1] / len(fresh))
     late = f" Left out {too_late:,}, because people had started on their sets meanwhile." if too_late else ""
-    return f"Added {plural(added, 'candidate')}.{late}"
+    return f"Added {plural(added, 'item')}.{late}"
 
 
 @transaction.atomic

@@ -25,11 +25,13 @@ There are no right answers. When two seem equal, follow your first impression.
 class BestWorst:
     name = "best-worst"
     title = "Best-Worst Scaling"
-    summary = "People pick the best and the worst of a few items at a time. You get a score for every item."
+    summary = (
+        "People pick the best and the worst of a few items at a time. You get a score for every item. "
+        "Choose this for a concept map of your articles too."
+    )
     upload_help = (
-        "Bring a column named item or text, or a plain list with one item a line. Add a column named set if only "
-        "some items belong together. Judgments collected elsewhere load here too: tuple, item and pick, or Item1, "
-        "Item2 and so on with BestItem and WorstItem."
+        "Bring the items to score: a spreadsheet with one in each row, or a plain list. Add a column named set if "
+        "items should be compared only within groups. Judgments collected elsewhere load here too."
     )
 
     def set_up(self, study: Study) -> None:
@@ -61,7 +63,7 @@ class BestWorst:
         sets = CandidateSet.objects.filter(study=study).exclude(name="").count()
         loaded = Judgment.objects.filter(tuple__set__study=study, fingerprint__isnull=False).count()
         return (
-            plural(candidates, "candidate")
+            plural(candidates, "item")
             + (f" in {plural(sets, 'set')}" if sets else "")
             + (f", with {plural(loaded, 'loaded judgment')}" if loaded else "")
         )

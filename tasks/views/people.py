@@ -57,7 +57,7 @@ def invitation(request: HttpRequest, member: Member, role: str) -> HttpResponse:
             links.withdraw_invitation(member.study, role, actor=member.person)
             return "The link no longer works. Those who joined by it stay."
         links.renew_invitation(member.study, role, actor=member.person)
-        return f"The new link for {role}s is ready to copy. No earlier one works."
+        return f"The new link for {role}s is ready to copy. It replaces any earlier one."
 
     attempt(request, act)
     return redirect("people", member.study.name)

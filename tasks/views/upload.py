@@ -44,6 +44,7 @@ def check(request: HttpRequest, member: Member, token: str) -> HttpResponse:
         messages.error(request, str(error))
         return redirect("upload", study.name)
     context = {"member": member, "token": token, "file": path, "form": form}
+    context["other_columns_chosen"] = any(role in options.columns for role in list(form.roles)[1:])
     try:
         reading = loading.read_file(study, path, options)
     except UserError as error:

@@ -86,7 +86,7 @@ def test_a_started_set_takes_no_new_candidates_and_an_untouched_one_does():
 
 
 def test_a_set_too_large_to_partition_stops_the_launch():
-    with pytest.raises(UserError, match=r"401 candidates.*at most 400"):
+    with pytest.raises(UserError, match=r"401 items.*at most 400"):
         best_worst_study(sets={"big": 401})
 
 

@@ -50,4 +50,4 @@ def test_a_folder_becomes_candidates_that_a_study_loads(goldsmith, tmp_path):
         ("two", 0, 33),
     ]
     goldsmith.json("create", "treaties", "--type", "best-worst")
-    assert "3 candidates in 1 set" in goldsmith.run("load", "treaties", out).stdout
+    assert "3 items in 1 set" in goldsmith.run("load", "treaties", out).stdout

@@ -89,19 +89,19 @@ def plan(design: Design, sets: list[SetSize] | None = None) -> Plan:
 
 def obstacles(planned: Plan) -> list[str]:
     if not planned.asked:
-        return ["There is nothing to compare yet. Upload at least two candidates of one set."]
+        return ["There is nothing to compare yet. Upload at least two items that belong together."]
     largest = max(planned.sets, key=lambda each: each.candidates)
     if planned.method == Method.PARTITION and largest.candidates > LARGEST_PARTITIONED_SET:
         return [too_large_to_partition(largest.name, largest.candidates) + " Choose the balanced design."]
     fewest = sum(ceil(each.candidates / planned.tuple_size) for each in planned.asked)
     if planned.tuple_count is not None and planned.tuple_count < fewest:
-        return [f"With so few tuples some candidates would never be shown. Choose at least {fewest:,}."]
+        return [f"With so few tuples some items would never be shown. Choose at least {fewest:,}."]
     return []
 
 
 def too_large_to_partition(name: str, candidates: int) -> str:
     which = f"The set {name[:60]!r}" if name else "The list"
-    return f"{which} has {candidates:,} candidates, and a partition takes at most {LARGEST_PARTITIONED_SET} a set."
+    return f"{which} has {candidates:,} items, and a partition takes at most {LARGEST_PARTITIONED_SET} a set."
 
 
 def estimate(planned: Plan, stage: Stage) -> Estimate:

@@ -1,6 +1,10 @@
 // Small helps for the manager's pages, each asked for by a data attribute.
 import { byId } from "./dom.js";
 
+// On a phone the tabs scroll, and the open one must be in sight.
+const tab = document.querySelector(".tabs [aria-current]");
+if (tab) tab.parentElement.scrollLeft = tab.offsetLeft - (innerWidth - tab.offsetWidth) / 2;
+
 async function copy(button) {
   byId(button.dataset.copy).select();
   // The clipboard API exists only on HTTPS and on the machine itself, not on a local network.
