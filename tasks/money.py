@@ -1,6 +1,6 @@
 """Money is Decimal, and is rounded here alone."""
 
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import ROUND_HALF_UP, ROUND_UP, Decimal
 from typing import NamedTuple
 
 CENT = Decimal("0.01")
@@ -9,6 +9,10 @@ ZERO = Decimal("0.00")
 
 def cents(amount: Decimal) -> Decimal:
     return amount.quantize(CENT, ROUND_HALF_UP)
+
+
+def cents_up(amount: Decimal) -> Decimal:
+    return amount.quantize(CENT, ROUND_UP)
 
 
 def written(amount: Decimal, currency: str) -> str:
@@ -28,3 +32,7 @@ class Price(NamedTuple):
 
     def times(self, count: int) -> "Price":
         return Price(self.amount * count, self.fee * count, self.tax * count)
+
+    def scaled_to(self, amount: Decimal) -> "Price":
+        """Another amount at the same rates, rounded up."""
+        return Price(amount, *(cents_up(part * amount / self.amount) for part in (self.fee, self.tax)))

@@ -26,9 +26,10 @@ def launch_batch(
     priced = offers.checked(offers.offer(stage, wishes))
     with transaction.atomic():
         study = stage.study
-        ledger.require_funds(study, priced.cost.total, confirmed)
+        study.lock()
         if earlier := stage.batches.filter(token=token).first():
             return earlier
+        ledger.require_funds(study, priced.cost.total, confirmed)
         if Batch.objects.filter(token=token).exists():
             raise UserError("This form has launched another stage already. Reload the page.")
         # Another manager may have launched while the service was being asked.
@@ -68,7 +69,12 @@ def add_places(batch: Batch, places: int, confirmed: Decimal | None, *, actor: P
         )
     trial = Batch.objects.get(id=batch.id)
     trial.pk, trial.places = None, extra
-    crowd_channel(batch.channel).check(trial, batch.stage.study.currency)
+    currency = batch.stage.study.currency
+    if (now := crowd_channel(batch.channel).check(trial, currency).total) > batch.price.total:
+        raise UserError(
+            f"A place now costs {written(now, currency)}, and not {written(batch.price.total, currency)}. "
+            "Launch a new batch at that price instead."
+        )
     with transaction.atomic():
         ledger.require_funds(batch.stage.study, batch.price.total * extra, confirmed)
         batch.refresh_from_db()

@@ -21,10 +21,16 @@ DOUBT_AFTER = timedelta(minutes=15)
 
 
 def bonus_price(visit: Visit, amount: Decimal) -> Price:
+    """The most that may be charged: the published price, or a higher one that the service has named for the batch."""
     ledger.require_amount(amount, "A bonus", ledger.LARGEST_PAYMENT)
     if not amount:
         raise UserError("A bonus must be more than nothing.")
-    return crowd_channel(visit.batch.channel).price(amount, visit.batch.options)
+    batch, channel = visit.batch, crowd_channel(visit.batch.channel)
+    prices = [channel.price(amount, batch.options)]
+    if batch.price.total > channel.price(batch.reward, batch.options).total:
+        prices.append(batch.price.scaled_to(amount))
+    prices += [earlier.price for earlier in batch.payments.filter(kind=Payment.Kind.BONUS, amount=amount)]
+    return max(prices, key=lambda price: price.total)
 
 
 @transaction.atomic

@@ -1,7 +1,7 @@
 """What a batch would be and cost. Nothing here stores anything."""
 
 from dataclasses import dataclass, field, replace
-from decimal import ROUND_UP, Decimal
+from decimal import Decimal
 from math import ceil
 from statistics import median
 from urllib.parse import urlsplit
@@ -15,7 +15,7 @@ from tasks.entry import questions
 from tasks.errors import UserError
 from tasks.forms.values import form_values, valid, with_changes
 from tasks.models import Batch, Payment, Stage, Study, Visit
-from tasks.money import CENT, Price, cents, written
+from tasks.money import Price, cents, cents_up, written
 from tasks.seams import Estimate, Json
 
 USUAL_MINUTES = 10
@@ -139,9 +139,7 @@ def _draw_up(
     if reward is None:
         wages = channel.wages.get(currency)
         # The service sees whole minutes, and works the hourly wage out from them.
-        reward = ((wages.recommended if wages else 0) * Decimal(ceil(seconds / 60)) / 60).quantize(
-            CENT, ROUND_UP
-        )
+        reward = cents_up((wages.recommended if wages else 0) * Decimal(ceil(seconds / 60)) / 60)
     needed = max(0, packed.places - promised)
     batch = Batch(
         stage=stage,

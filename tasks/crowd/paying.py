@@ -13,7 +13,7 @@ from tasks.channels import paying_channel
 from tasks.channels.base import Declined, PayingChannel, Unavailable
 from tasks.crowd import ledger, statuses
 from tasks.models import Batch, Payment, Visit
-from tasks.money import ZERO, written
+from tasks.money import written
 
 Status, Decision, State = Visit.Status, Visit.Decision, Payment.State
 RETURN_REASON = (
@@ -108,18 +108,21 @@ def _send_bonus(channel: PayingChannel, payment: Payment) -> None:
     except Declined as error:
         _give_up(payment, State.ORDERED, str(error))
         return
-    with transaction.atomic():
-        payment.study.lock()
-        ordered = this.filter(state=State.ORDERED)
-        more = max(price.total - payment.price.total, ZERO)
-        if price.amount != payment.amount or ledger.shortfall(payment.study, more, payment.study.currency):
-            note = f"Not sent: the channel would charge {price.total}, which was not ordered or is over the budget."
-            _give_up(payment, State.ORDERED, note)
-            return
-        if not ordered.update(
-            state=State.UNKNOWN, remote_id=remote_id, sent_at=Coalesce("sent_at", Now()), **price._asdict()
-        ):
-            return
+    if price.amount != payment.amount:
+        _give_up(payment, State.ORDERED, f"The channel would pay {price.amount}, which was not ordered.")
+        return
+    if price.total > payment.price.total:
+        asked, confirmed = (written(each.total, payment.study.currency) for each in (price, payment.price))
+        note = (
+            f"The channel would charge {asked}, and {confirmed} was confirmed. Order it again at that price."
+        )
+        # The line keeps the new price, which the next order is then asked to confirm.
+        _give_up(payment, State.ORDERED, note, fee=price.fee, tax=price.tax)
+        return
+    if not this.filter(state=State.ORDERED).update(
+        state=State.UNKNOWN, remote_id=remote_id, sent_at=Coalesce("sent_at", Now()), **price._asdict()
+    ):
+        return
     first_call = payment.sent_at is None
     payment.refresh_from_db()
     try:
@@ -136,9 +139,9 @@ def _send_bonus(channel: PayingChannel, payment: Payment) -> None:
 
 
 @transaction.atomic
-def _give_up(payment: Payment, state: str, note: str) -> None:
+def _give_up(payment: Payment, state: str, note: str, **fields: object) -> None:
     """Release a bonus that cannot be paid, and put its visit to a person."""
     payment.study.lock()
-    if Payment.objects.filter(id=payment.id, state=state).update(state=State.RELEASED, note=note):
+    if Payment.objects.filter(id=payment.id, state=state).update(state=State.RELEASED, note=note, **fields):
         said = f"A bonus of {written(payment.amount, payment.study.currency)} was not paid. {note}"
         Visit.objects.filter(payments=payment).update(bonus_problem=said, noted=False)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import Q
 from django.utils import timezone
 
 from tasks import jobs
@@ -13,7 +13,8 @@ from tasks.channels import crowd_channel, paying_channel
 from tasks.channels.base import Declined, OutcomeUnknown, Unavailable
 from tasks.crowd import ledger, offers, packing, paying, statuses
 from tasks.errors import UserError
-from tasks.models import Batch, Payment, Stage, Study, Task, Visit
+from tasks.models import Batch, Payment, Stage, Study, Visit
+from tasks.queue.sizing import unfinished_tasks
 from tasks.seams import Progress
 
 log = logging.getLogger(__name__)
@@ -144,9 +145,8 @@ def _nothing_left(batch: Batch) -> bool:
     stage = batch.stage
     if Study.objects.filter(id=stage.study_id, state=Study.State.CLOSED).exists():
         return True
-    unfinished = stage.tasks.filter(stale=False, counted__lt=F("slots")).exclude(sizing=Task.Sizing.LOADED)
     # Someone who has finished may still return their visit, and then the work is needed again.
-    return not unfinished.exists() and not batch.visits.filter(status=Status.ACTIVE).exists()
+    return not unfinished_tasks(stage).exists() and not batch.visits.filter(status=Status.ACTIVE).exists()
 
 
 @transaction.atomic

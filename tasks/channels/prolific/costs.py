@@ -1,12 +1,12 @@
 """Prolific's prices. Its API counts in cents or pence, except for the lines of a bonus."""
 
-from decimal import ROUND_UP, Decimal
+from decimal import Decimal
 
 from tasks.channels import calls
 from tasks.channels.base import Declined
 from tasks.channels.prolific import api
 from tasks.models import Batch
-from tasks.money import CENT, Price, cents
+from tasks.money import Price, cents, cents_up
 from tasks.seams import Json
 
 # As published on 2026-09-20.
@@ -30,7 +30,7 @@ def quote(batch: Batch) -> Price:
     """Of one place, rounded up so that the budget holds."""
     asked = {"reward": minor(batch.reward), "total_available_places": batch.places}
     whole = major(api.ask("study-cost-calculator/", asked)["total_cost"])
-    total = (whole / batch.places).quantize(CENT, ROUND_UP)
+    total = cents_up(whole / batch.places)
     if (expected := estimate(batch.reward, batch.options)).total == total:
         return expected
     # Prolific names only the total. The fee is taken to be the highest published one that fits, and the rest is tax.
