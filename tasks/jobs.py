@@ -41,6 +41,9 @@ class Again(Exception):
 
 def handler(function: Handler) -> Handler:
     """Let jobs run this function. Rows store its name, so it keeps that name, and its module loads at start-up."""
+    owner = _handlers.get(function.__name__, function).__module__
+    if owner != function.__module__:
+        raise ValueError(f"{owner} has a job named {function.__name__} already.")
     _handlers[function.__name__] = function
     return function
 
@@ -144,7 +147,7 @@ def _run_if_due(job_id: int, watch: Progress) -> None:
             message = _handlers[job.name](progress, **job.arguments)
     except Again as again:
         due_at = timezone.now() + timedelta(seconds=again.seconds)
-        mine.filter(asked_again=False).update(state=Job.State.WAITING, attempts=0, due_at=due_at, message="")
+        _leave(mine, state=Job.State.WAITING, attempts=0, due_at=due_at, message="")
     except UserError as error:
         log.info("Job %s (%s) was refused. The page of jobs has the reason.", job_id, job.name)
         _end(mine, Job.State.FAILED, str(error))
@@ -160,12 +163,17 @@ def _run_if_due(job_id: int, watch: Progress) -> None:
             mine.update(state=Job.State.WAITING, due_at=due_at, message=message)
     else:
         log.info("Job %s (%s) is done after %.1f s", job_id, job.name, (timezone.now() - now).total_seconds())
-        _end(mine.filter(asked_again=False), Job.State.DONE, message)
-    mine.update(state=Job.State.WAITING, attempts=0, due_at=timezone.now())
+        _end(mine, Job.State.DONE, message)
 
 
 def _end(job: QuerySet[Job], state: str, message: str) -> None:
-    job.update(state=state, message=message, due_at=None, ended_at=timezone.now())
+    _leave(job, state=state, message=message, due_at=None, ended_at=timezone.now())
+
+
+def _leave(job: QuerySet[Job], **outcome: object) -> None:
+    """A job that was asked for meanwhile goes again. The row is written once, since it may then be another's."""
+    if not job.filter(asked_again=False).update(**outcome):
+        job.update(state=Job.State.WAITING, attempts=0, due_at=timezone.now())
 
 
 @contextmanager

@@ -64,3 +64,41 @@ def test_a_fault_is_retried_later_until_it_fails_for_good():
     assert (job.state, len(runs)) == ("failed", jobs.MOST_ATTEMPTS)
     jobs.retry(job)
     assert Job.objects.get().state == "waiting"
+
+
+def test_a_worker_that_has_ended_a_job_leaves_its_next_run_alone(monkeypatch):
+    job, end = jobs.enqueue(note_run, "Test", None), jobs._end
+
+    def end_and_be_followed(*arguments):
+        ended = end(*arguments)
+        jobs.run_again(job)
+        soon = timezone.now() + jobs.TAKEN_FOR_DEAD_AFTER
+        Job.objects.update(state="running", attempts=1, asked_again=False, due_at=soon)
+        return ended
+
+    monkeypatch.setattr(jobs, "_end", end_and_be_followed)
+    jobs.run_job(job.id)
+    assert Job.objects.get().state == "running" and not jobs.due().exists()
+
+
+@pytest.mark.parametrize("ending", [None, jobs.Again(60), UserError("Refused.")], ids=repr)
+def test_a_job_that_is_asked_for_while_it_runs_goes_again(monkeypatch, ending):
+    job = jobs.enqueue(note_run, "Test", None)
+
+    def run(progress):
+        jobs.run_again(job)
+        if ending:
+            raise ending
+        return "Ran."
+
+    monkeypatch.setitem(jobs._handlers, job.name, run)
+    jobs.run_job(job.id)
+    assert list(jobs.due()) == [job]
+
+
+def test_two_handlers_cannot_share_a_name():
+    def make_tasks(progress):
+        return "Made."
+
+    with pytest.raises(ValueError, match=r"tasks\.loading"):
+        jobs.handler(make_tasks)
