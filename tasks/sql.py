@@ -6,13 +6,14 @@ the ORM.
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
-from typing import Any, TypeVar, cast
+from functools import cache, wraps
+from typing import Any, ParamSpec, TypeVar, cast
 
-from django.db import OperationalError, connection, connections, models
+from django.db import OperationalError, connection, connections, models, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 
 M = TypeVar("M", bound=models.Model)
+P = ParamSpec("P")
 T = TypeVar("T")
 
 START_UP_LOCK = 1
@@ -79,6 +80,17 @@ def despite_deadlocks(act: Callable[[], T]) -> T:
             if getattr(error.__cause__, "sqlstate", None) != DEADLOCK or connection.in_atomic_block:
                 raise
     return act()
+
+
+def atomic_despite_deadlocks(function: Callable[P, T]) -> Callable[P, T]:
+    """For a request's transaction that may lock several tasks. It must read afresh whatever it changes."""
+    atomic = transaction.atomic(function)
+
+    @wraps(function)
+    def repeated(*arguments: P.args, **options: P.kwargs) -> T:
+        return despite_deadlocks(lambda: atomic(*arguments, **options))
+
+    return repeated
 
 
 def fetch(model: type[M], where: str, *parameters: Any, along: str = "") -> list[M]:

@@ -8,7 +8,7 @@ from itertools import count
 from django.db import IntegrityError, transaction
 from django.utils.text import slugify
 
-from tasks import audit, jobs, people, registry
+from tasks import audit, jobs, people, registry, sql
 from tasks.bulk import refresh_statistics
 from tasks.channels import CHANNELS
 from tasks.errors import UserError
@@ -108,7 +108,7 @@ def resume(study: Study) -> None:
     _move(study, State.RUNNING, from_states=[State.PAUSED, State.CLOSED])
 
 
-@transaction.atomic
+@sql.atomic_despite_deadlocks
 def close(study: Study) -> None:
     """Freeze the gold. An answer that still arrives is kept, as an exclusion that a manager can undo."""
     _move(study, State.CLOSED, from_states=[State.RUNNING, State.PAUSED])

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from tasks import audit, erasure
+from tasks import audit, erasure, sql
 from tasks.channels import paying_channel
 from tasks.crowd import statuses
 from tasks.crowd.tending import wake
@@ -126,7 +126,7 @@ def note(visit: Visit) -> None:
     Visit.objects.filter(id=visit.id).update(noted=True)
 
 
-@transaction.atomic
+@sql.atomic_despite_deadlocks
 def erase(visit: Visit, *, actor: Person | None = None) -> None:
     """Delete a returned visit's answers for good. Its line in the list stays."""
     statuses.lock(visit)

@@ -110,6 +110,9 @@ def _resume(assignment: Assignment) -> bool:
 
 def _take_next(member: Member, stage: Stage, longest: float | None) -> Assignment | None:
     while task := cursors.lock_next(member, stage, longest):
+        if task.sizing == Task.Sizing.STAGE and task.slots != stage.answers_wanted:
+            # The stage was read before this transaction, and an old number would shrink the task again.
+            stage.refresh_from_db(fields=["answers_wanted"])
         assignment = Assignment(task=task, member=member)
         settle(task, newcomer=assignment)
         if assignment.slot:

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet, Sum
 from django.utils import timezone
 
-from tasks import audit, jobs
+from tasks import audit, jobs, sql
 from tasks.bulk import chunks, insert
 from tasks.errors import UserError
 from tasks.models import Assignment, Exclusion, Job, Member, Person, Study, Task
@@ -52,7 +52,7 @@ def exclude_member(member: Member, reason: str, *, actor: Person | None) -> Job:
     )
 
 
-@transaction.atomic
+@sql.atomic_despite_deadlocks
 def exclude_assignment(assignment: Assignment, reason: str, *, actor: Person | None) -> Exclusion:
     task = lock_task(assignment.task_id)
     assignment.refresh_from_db()

@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet, Value
 from django.db.models.functions import Greatest
 
-from tasks import jobs
+from tasks import jobs, sql
 from tasks.bulk import chunks
 from tasks.errors import UserError
 from tasks.models import Job, Stage, Task
@@ -47,7 +47,7 @@ def unfinished_tasks(stage: Stage) -> QuerySet[Task]:
     return stage.tasks.filter(Q(counted__lt=F("slots")), stale=False).exclude(sizing=Task.Sizing.LOADED)
 
 
-@transaction.atomic
+@sql.atomic_despite_deadlocks
 def finish_task(task_id: int) -> None:
     """Settle for the answers that a task has. Whoever is still working on it will be kept as a spare."""
     task = lock_task(task_id)
@@ -57,7 +57,7 @@ def finish_task(task_id: int) -> None:
         settle(task, revised=True)
 
 
-@transaction.atomic
+@sql.atomic_despite_deadlocks
 def reopen_task(task_id: int) -> None:
     task = lock_task(task_id)
     task.stage.study.require_open()

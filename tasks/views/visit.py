@@ -7,7 +7,7 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
 
-from tasks import work
+from tasks import sql, work
 from tasks.accounts.throttle import TooMany
 from tasks.channels import paying_channel
 from tasks.channels.base import ChannelError, Declined
@@ -31,8 +31,9 @@ def enter(request: HttpRequest, token: str) -> HttpResponse:
     batch = Batch.objects.select_related("stage__study").exclude(places=0).filter(token=token).first()
     if batch is None:
         return _door(request, "This link does not work", "Check that you have the whole of it.", 404)
+    address = request.META["REMOTE_ADDR"]
     try:
-        visit = admission.enter(batch, request.GET.dict(), request.META["REMOTE_ADDR"])
+        visit = sql.despite_deadlocks(lambda: admission.enter(batch, request.GET.dict(), address))
     except TooMany as error:
         return too_many(_door(request, "One moment", str(error), 200), error)
     except admission.TurnedAway as error:

@@ -1,12 +1,16 @@
 """Real threads, each with its own connection."""
 
+import threading
+
 import pytest
+from django.db import connection, transaction
 
 from annotation.bestworst.models import Candidate, Judgment
-from tasks import jobs, studies
+from tasks import jobs, sql, studies, work
 from tasks.models import Assignment, Member, Task
-from tasks.queue import answers
+from tasks.queue import answers, claims, sizing, slots
 from tests.helpers import answer_task, at_once, best_worst_study, claim, lapse, load, member, team, write_csv
+from tests.installation import until
 
 pytestmark = pytest.mark.django_db(transaction=True)
 PICK = {"best": 0, "worst": 1}
@@ -62,3 +66,35 @@ def test_the_same_load_and_launch_at_once_add_everything_once(tmp_path):
         100,
         1,
     )
+
+
+def test_a_claim_that_read_its_stage_too_early_keeps_the_answers_wanted():
+    study = best_worst_study(sets={"only": 4})
+    *earlier, late = team(study, 4)
+    for who in earlier:
+        answer_task(who)
+    stages = work.offered_stages(late)
+    jobs.wait_for(sizing.set_answers_wanted(study.stages.get(), 5))
+    assert isinstance(claims.claim(late, stages), Assignment) and Task.objects.get().slots == 5
+
+
+@pytest.mark.skipif(connection.vendor == "sqlite", reason="SQLite has no row locks")
+def test_closing_outlasts_a_deadlock_with_an_annotator():
+    study = best_worst_study(10, answers_wanted=1)
+    first, second = (claim(who) for who in team(study, 2))
+    holding = threading.Event()
+
+    @transaction.atomic
+    def give_back():
+        slots.lock_task(second.task_id)
+        holding.set()
+        until(lambda: sql.value("SELECT 1 FROM pg_locks WHERE NOT granted"))
+        claims.skip(second.member, second.id)
+
+    def close():
+        holding.wait()
+        studies.close(study)
+
+    at_once(lambda act: act(), [lambda: sql.despite_deadlocks(give_back), close])
+    first.refresh_from_db()
+    assert (studies.find_study("words").state, first.state) == ("closed", "lapsed")
