@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from django.db import transaction
 
 from annotation.bestworst.design import plans
+from annotation.bestworst.models import Design
 from ranking.corpus.documents import require_ready
 from ranking.corpus.review import FoundSet, found_sets, kept_statements
 from ranking.models import Statement
@@ -76,6 +77,9 @@ def store_sample(progress: Progress, study_id: int, names: list[str]) -> str:
     if study.state != Study.State.DRAFT:
         title = "Making tasks for what was added"
         jobs.wait_for(jobs.enqueue(loading.make_tasks, title, study, study_id=study.id), progress)
+    else:
+        unworded = Design.objects.filter(stage__study=study, question=Design().question)
+        unworded.update(question="Which statement sums up the relationship best, and which worst?")
     return f"Sampled {plural(frame['set'].nunique(), 'set')}. {said}"
 
 
