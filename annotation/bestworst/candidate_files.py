@@ -14,10 +14,10 @@ from tasks.files.columns import (
     check_plain_text,
     check_roles,
     find_columns,
-    lookalike_warnings,
     rows_warning,
     set_names,
 )
+from tasks.files.lookalikes import lookalike_items
 from tasks.files.problems import quoted
 
 ROLES = {
@@ -88,7 +88,7 @@ def read_candidates(table: Table, columns: Mapping[str, str] | None = None) -> C
     others = [header for header in mturk.item_columns(cells.columns) if header not in found.values()]
     extra = [dict(zip(others, row, strict=True)) for row in cells[others].to_numpy().tolist()]
     frame["extra"] = pd.Series(extra, index=frame.index, dtype=object)
-    return Candidates(frame, found, warnings + lookalike_warnings(frame))
+    return Candidates(frame, found, warnings + lookalike_items(frame))
 
 
 def _sets(table: Table, cells: pd.DataFrame, found: Mapping[str, str]) -> pd.Series:

@@ -10,14 +10,8 @@ from annotation.aggregation.judgments import NONE, Judgments
 from annotation.bestworst.judgment_forms import ITEM_ROLES, Marked, read_long, read_wide
 from tasks.errors import UserError
 from tasks.files import Table
-from tasks.files.columns import (
-    check_item_count,
-    check_plain_text,
-    check_roles,
-    find_columns,
-    lookalike_warnings,
-    rows_warning,
-)
+from tasks.files.columns import check_item_count, check_plain_text, check_roles, find_columns, rows_warning
+from tasks.files.lookalikes import lookalike_items, lookalikes
 
 OPTIONAL = {"set": ("set",), "annotator": ("annotator", "WorkerId")}
 LONG = {"tuple": ("tuple",), "item": ("item", "text"), "pick": ("pick",)}
@@ -81,7 +75,8 @@ def read_judgments(
             f"The annotator is missing from {unnamed:,} of {len(judgments):,} judgments. They count in the "
             "scores, but a split by annotators leaves them out."
         )
-    return LoadedJudgments(judgments, used, warnings + lookalike_warnings(judgments.items))
+    warnings += lookalike_items(judgments.items) + lookalikes("annotators", judgments.annotator_names)
+    return LoadedJudgments(judgments, used, warnings)
 
 
 def _read_one(table: Table, columns: Mapping[str, str], skip_invalid: bool) -> tuple[Marked, dict[str, str]]:

@@ -9,7 +9,8 @@ import pandas as pd
 from annotation.aggregation.judgments import NONE
 from tasks.errors import UserError
 from tasks.files import Table
-from tasks.files.columns import as_seen, blank, check_item_length, set_names
+from tasks.files.columns import blank, check_item_length, set_names, tidied
+from tasks.files.lookalikes import loosely
 from tasks.files.problems import quoted
 
 MAX_TUPLE_SIZE = 8
@@ -87,7 +88,7 @@ def _match(marked: np.ndarray, tuples: np.ndarray, texts: pd.Index) -> np.ndarra
     """The item that each pick names, or -1. A pick typed with other case or spacing must fit just one."""
     picks = np.where((tuples == marked[:, None]).any(axis=1), marked, NONE)
     if (unsure := picks != marked).any():
-        loose = np.r_[pd.factorize(texts.map(as_seen).str.casefold())[0], NONE]
+        loose = np.r_[pd.factorize(texts.map(loosely))[0], NONE]
         fits = loose[tuples[unsure]] == loose[marked[unsure], None]
         highest = np.where(fits, tuples[unsure], NONE).max(axis=1)
         lowest = np.where(fits, tuples[unsure], len(texts)).min(axis=1)
@@ -111,7 +112,12 @@ def read_long(table: Table, found: Mapping[str, str], skip_invalid: bool) -> Mar
     def check(faulty: np.ndarray, cause: str, role: str, remedy: str) -> None:
         if faulty.any():
             first = faulty.argmax()
-            cause = cause.format(cell=quoted(frame[found[role]].iloc[first]))
+            whose = "".join(
+                f" {word} {quoted(name)}"
+                for word, name in (("in", sets.iloc[first]), ("by", annotators.iloc[first]))
+                if name
+            )
+            cause = cause.format(cell=quoted(frame[found[role]].iloc[first]), whose=whose)
             faults.add(judgment[faulty], cause, row=rows[first], column=found[role], remedy=remedy)
 
     check((keys["tuple"] == "").to_numpy(), "the cell is empty", "tuple", "Name the tuple on every row")
@@ -125,10 +131,10 @@ def read_long(table: Table, found: Mapping[str, str], skip_invalid: bool) -> Mar
         again = np.zeros(len(frame), dtype=bool)
         again[chosen] = pd.Series(judgment[chosen]).duplicated()
         remedy = "Keep one, or tell separate answers apart with an annotator column or their own tuple names"
-        check(again, f"tuple {{cell}} has a second {end} pick", "tuple", remedy)
+        check(again, f"tuple {{cell}}{{whose}} has a second {end} pick", "tuple", remedy)
         missing = ((picked == NONE) & (sizes > 1))[judgment]
         remedy = f"Mark one item as {end}, check that its rows have the very same tuple, set and annotator"
-        check(missing, f"tuple {{cell}} has no {end} pick", "tuple", remedy)
+        check(missing, f"tuple {{cell}}{{whose}} has no {end} pick", "tuple", remedy)
     if (beyond := (place >= MAX_TUPLE_SIZE) & ~faults.invalid[judgment]).any():
         raise _too_large(table, int(rows[beyond][0]), found["tuple"])
 
@@ -144,7 +150,7 @@ def _sets_and_annotators(table: Table, found: Mapping[str, str]) -> tuple[pd.Ser
     unnamed = pd.Series("", index=table.frame.index)
     return (
         set_names(table, table.frame[found["set"]]) if "set" in found else unnamed,
-        table.frame[found["annotator"]].str.strip() if "annotator" in found else unnamed,
+        tidied(table.frame[found["annotator"]]) if "annotator" in found else unnamed,
     )
 
 

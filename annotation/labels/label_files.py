@@ -1,24 +1,16 @@
-"""Reading a table of labels, with a row for each answer."""
+"""Reading a table of labels."""
 
-import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from annotation.aggregation.consensus import Labels
-from annotation.labels import questions
+from annotation.labels import questions, sheets
 from tasks.files import Table, headers, mturk
-from tasks.files.columns import (
-    as_seen,
-    blank,
-    check_plain_text,
-    check_roles,
-    find_columns,
-    lookalike_warnings,
-    rows_warning,
-)
+from tasks.files.columns import blank, check_plain_text, check_roles, find_columns, rows_warning, tidied
+from tasks.files.lookalikes import lookalikes, loosely
 from tasks.files.numerals import read_number
 from tasks.files.problems import quoted
 
@@ -32,13 +24,11 @@ def read_labels(
     table: Table, columns: Mapping[str, str], *, numeric: bool = False, skip_invalid: bool = False
 ) -> tuple[Labels, list[str]]:
     """The answers that count, and warnings. `columns` maps a role to the user's header for it."""
-    found = _find_columns(table, columns)
-    if found["label"] not in table.frame:
-        table = questions.row_for_each(table, found)
+    table, found = _row_for_each_answer(table, columns)
     check_plain_text(table, found.values())
     answers = pd.DataFrame({role: table.frame[header] for role, header in found.items()})
     for role in ("annotator", "label"):
-        answers[role] = answers[role].map({text: as_seen(text) for text in answers[role].unique()})
+        answers[role] = tidied(answers[role])
     warnings = list(table.warnings)
 
     def leave_out(answers: pd.DataFrame, rows: pd.Series, why: str) -> pd.DataFrame:
@@ -75,12 +65,22 @@ def read_labels(
         names,
         np.asarray(values, dtype=float) if numeric else None,
     )
-    warnings += lookalike_warnings(pd.DataFrame({"set": "", "item": item_names}))
-    return given, [*warnings, *_doubts(names, annotator_names.tolist())]
+    warnings += lookalikes("items", item_names.tolist()) + lookalikes("annotators", annotator_names.tolist())
+    return given, warnings + _doubts(names)
+
+
+def _row_for_each_answer(table: Table, chosen: Mapping[str, str]) -> tuple[Table, dict[str, str]]:
+    check_roles(chosen, ROLES)
+    if sheets.names_several(table, annotators := chosen.get("annotator") or ""):
+        if chosen.get("label"):
+            raise table.error("the annotators' columns hold the labels already", remedy="Leave out --label")
+        item = find_columns(table, {"item": ROLES["item"]}, chosen).get("item")
+        return sheets.row_for_each(table, annotators, item)
+    found = _find_columns(table, chosen)
+    return (table if found["label"] in table.frame else questions.row_for_each(table, found)), found
 
 
 def _find_columns(table: Table, chosen: Mapping[str, str]) -> dict[str, str]:
-    check_roles(chosen, ROLES)
     if not chosen.get("label") and (answer := _mturk_answer(table)):
         chosen = {**chosen, "label": answer}
     several = {
@@ -90,12 +90,15 @@ def _find_columns(table: Table, chosen: Mapping[str, str]) -> dict[str, str]:
         raise table.error("the item has a * and the label has none", remedy="Name both alike, or neither")
     single = {role: names for role, names in ROLES.items() if role not in several}
     found = find_columns(table, single, chosen) | several
-    for role in ROLES:
-        if role not in found:
-            raise table.error(
-                f"there is no column for the {role}. Its columns are {table.listed_columns}",
-                remedy=f"Give a row for each answer, with item, annotator and label, or name the column with --{role}",
-            )
+    if absent := [role for role in ROLES if role not in found]:
+        options = " and ".join(f"--{role}" for role in absent)
+        remedy = f"If each answer has a row, name the right column{'s' * (len(absent) > 1)} with {options}"
+        if "annotator" in absent and "label" in absent:
+            remedy += f". {sheets.advice(table, found.get('item'))}"
+        cause = (
+            f"there is no column for the {' or the '.join(absent)}. Its columns are {table.listed_columns}"
+        )
+        raise table.error(cause, remedy=remedy)
     if len(set(found.values())) < len(found):
         raise table.error(
             "one column is named for two roles", remedy="Give item, annotator and label one each"
@@ -125,16 +128,15 @@ def _numbers(table: Table, labels: pd.Series, header: str) -> pd.Series:
     return replace(table, frame=labels.to_frame(header)).numbers(header)
 
 
-def _doubts(labels: list[str], annotators: list[str]) -> Iterator[str]:
+def _doubts(labels: list[str]) -> list[str]:
     """Text stays as given, so say where that may not be what was meant."""
-    if missing := [label for label in labels if label.casefold() in _MISSING]:
-        yield f"{quoted(missing[0])} counts as a label. If it means that there is no answer, leave those cells empty."
-    for kind, names in (("labels", labels), ("annotators", annotators)):
-        seen: dict[float | str, str] = {}
-        for name in names:
-            number = read_number(name, ".")
-            key = unicodedata.normalize("NFKC", name).casefold().rstrip(".") if number is None else number
-            if (first := seen.setdefault(key, name)) != name:
-                both = f"{quoted(first)} and {quoted(name)}"
-                yield f"{both} count as different {kind}. Write them alike if they are the same."
-                break
+
+    def meaning(label: str) -> float | str:
+        number = read_number(label, ".")
+        return loosely(label) if number is None else number
+
+    missing = [label for label in labels if label.casefold() in _MISSING]
+    return [
+        f"{quoted(label)} counts as a label. If it means that there is no answer, leave those cells empty."
+        for label in missing[:1]
+    ] + lookalikes("labels", labels, meaning)

@@ -15,6 +15,7 @@ from tasks import limits
 from tasks.files import Table
 from tasks.files.cells import FORBIDDEN, all_text, forbidden_cause
 from tasks.files.columns import check_item_count, check_roles, find_columns, rows_warning
+from tasks.files.lookalikes import lookalikes
 from tasks.files.problems import problem, quoted
 
 ROLES = {
@@ -167,6 +168,7 @@ class _Reader:
             "some words are in no sentence, so nobody can select them": with_gaps,
         }
         self.file.warnings += [rows_warning(table, what, rows) for what, rows in oddities.items() if rows]
+        self.file.warnings += lookalikes("prompts", {each.prompt: None for each in self.file.narratives})
         return self.file
 
 

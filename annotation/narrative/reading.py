@@ -1,6 +1,7 @@
 """Reading a file for a study: stories, abstracts of them, or a whole corpus."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from annotation.narrative import corpus_files
@@ -10,7 +11,9 @@ from annotation.narrative.stored_narratives import known_abstracts, rests_on_sen
 from annotation.narrative.study_corpus import bare_narratives, person
 from tasks.files import Table, read_documents, read_table
 from tasks.files.columns import check_item_count, rows_warning
+from tasks.files.folders import Most
 from tasks.files.problems import quoted
+from tasks.limits import MAX_NARRATIVE_CHARACTERS
 from tasks.models import Study
 from tasks.seams import Reading, ReadOptions
 from tasks.text import plural
@@ -23,7 +26,8 @@ COLUMN_ROLES = tuple(corpus_files.ROLES)
 def read(study: Study, path: Path, options: ReadOptions) -> Reading:
     expect = (*HEADERS, *options.columns.values())
     # Any other .txt file is one story.
-    reader = read_table if path.name == PASTED_NAME else read_documents
+    stories = partial(read_documents, most=Most(in_one=MAX_NARRATIVE_CHARACTERS))
+    reader = read_table if path.name == PASTED_NAME else stories
     table = reader(path, expect=expect, encoding=options.encoding, sheet=options.sheet)
     file = corpus_files.read_corpus(table, options.columns)
     stored = {narrative.id: narrative for narrative in bare_narratives(study).values()}

@@ -7,9 +7,9 @@ from tempfile import TemporaryDirectory
 
 from django.core.files.uploadedfile import UploadedFile
 
-from ranking.extraction.documents import CONCEPT_HEADERS, HEADERS, Document, concepts_in, documents_in
+from ranking.extraction.documents import CONCEPT_HEADERS, Document, concepts_in, documents_in, read_corpus
 from tasks.errors import UserError
-from tasks.files import read_documents, read_table
+from tasks.files import read_table
 
 
 def uploaded_documents(
@@ -19,8 +19,7 @@ def uploaded_documents(
     documents, warnings = [], []
     for file in files:
         with _on_disk(file) as path:
-            expect = (*HEADERS, *columns.values())
-            table = read_documents(path, expect=expect, encoding=encoding, sheet=sheet)
+            table = read_corpus(path, columns, encoding, sheet)
         documents += documents_in(table, columns)
         warnings += table.warnings
     return documents, warnings

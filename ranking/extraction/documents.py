@@ -1,10 +1,13 @@
 """A corpus, and a user's list of concepts, from tables."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from tasks.files import Table
-from tasks.files.columns import as_seen, blank, check_plain_text, check_roles, find_columns
+from tasks.files import Table, read_documents
+from tasks.files.columns import blank, check_plain_text, check_roles, find_columns
+from tasks.files.folders import Most
+from tasks.files.lookalikes import as_seen
 from tasks.files.problems import quoted
 
 ROLES = {
@@ -25,6 +28,13 @@ MAX_CONCEPT_CHARACTERS = 200
 class Document(NamedTuple):
     name: str
     text: str
+
+
+def read_corpus(path: Path, columns: Mapping[str, str], encoding: str | None, sheet: str | None) -> Table:
+    most = Most(MAX_DOCUMENT_CHARACTERS, MAX_CORPUS_CHARACTERS)
+    return read_documents(
+        path, expect=(*HEADERS, *columns.values()), encoding=encoding, sheet=sheet, most=most
+    )
 
 
 def documents_in(table: Table, columns: Mapping[str, str] | None = None) -> list[Document]:

@@ -13,7 +13,7 @@ from ranking.extraction.phrases import Corpus
 from ranking.extraction.statements import statements_in
 from ranking.extraction.tagging import sentences_in
 from tasks.errors import UserError
-from tasks.files.columns import as_seen
+from tasks.files.lookalikes import as_seen
 from tasks.files.problems import quoted
 
 _COLUMNS = {

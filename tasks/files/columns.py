@@ -1,12 +1,12 @@
 """Finding the column that plays each role, and the checks of its cells that several readers share."""
 
-import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import pandas as pd
 
 from tasks import limits
 from tasks.errors import UserError
+from tasks.files.lookalikes import as_seen
 from tasks.files.problems import quoted
 from tasks.files.table import Table
 
@@ -58,6 +58,10 @@ def set_names(table: Table, cells: pd.Series) -> pd.Series:
     return names
 
 
+def tidied(cells: pd.Series) -> pd.Series:
+    return cells.map({text: as_seen(text) for text in cells.unique()})
+
+
 def check_item_length(table: Table, header: str) -> None:
     lengths = table.frame[header].str.len()
     if len(long := lengths[lengths > limits.MAX_ITEM_CHARACTERS]):
@@ -75,24 +79,6 @@ def check_item_count(table: Table, count: int) -> None:
             f"there are {count:,} items, and the limit is {limits.MAX_ITEMS:,}",
             remedy="Divide them among several studies.",
         )
-
-
-def as_seen(text: str) -> str:
-    """The text without the differences that nobody can see: spacing, and how an accent is encoded."""
-    return " ".join(unicodedata.normalize("NFC", text).split())
-
-
-def lookalike_warnings(items: pd.DataFrame) -> list[str]:
-    """Text stays as given, so an unseen difference makes a second item or set. Say so."""
-    sets = items["set"].drop_duplicates()
-    seen = pd.DataFrame({"set": items["set"], "item": items["item"].map(as_seen)})
-    twins = {"sets": sets[sets.map(as_seen).duplicated()], "items": items["item"][seen.duplicated()]}
-    return [
-        f"Some {kind} differ only by spaces or by how an accent is encoded, such as {quoted(texts.iloc[0])}. "
-        f"They count as different {kind}; write them alike if they are the same."
-        for kind, texts in twins.items()
-        if len(texts)
-    ]
 
 
 def rows_warning(table: Table, what: str, rows: Sequence[int]) -> str:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from tasks import limits
 from tasks.files import headers
 from tasks.files.grid import find_header, from_grid
-from tasks.files.problems import empty_file, problem
+from tasks.files.problems import check_cells, check_shape, empty_file, problem
 from tasks.files.table import Table, assemble
 
 _SEPARATORS = ",;\t|"
@@ -71,6 +71,8 @@ def _read_delimited(name: str, text: str, expected: frozenset[str]) -> Table:
         text, first_line, separators = text[declared.end() :], 2, declared[1]
     reading = _best_reading(text, separators, expected)
     if reading:
+        check_shape(name, 1, len(reading.header))
+        check_cells(name, text.count(reading.separator))
         rows = _parse(name, text, reading.separator, first_line, spaced=reading.is_spaced)
         return from_grid(name, rows, reading.header_at, ragged=False)
 
@@ -120,7 +122,8 @@ def _sample(text: str, separator: str) -> list[tuple[str, ...]]:
 def _parse(
     name: str, text: str, separator: str, first_line: int, *, spaced: bool = False
 ) -> list[tuple[str, ...]]:
-    lines = io.StringIO(text, newline="")
+    # StringIO would take four bytes for each character.
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
     reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=spaced)
     rows, lines_done = [], 0
     try:

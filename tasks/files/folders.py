@@ -1,33 +1,52 @@
 """Documents that are files of their own: a folder or a zip archive of .txt files."""
 
-import zipfile
-import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePath, PurePosixPath
+from typing import NamedTuple
 
 from tasks import limits
+from tasks.errors import UserError
+from tasks.files.archives import DAMAGE, open_archive, pieces
 from tasks.files.cells import FORBIDDEN, forbidden_cause
-from tasks.files.problems import check_unpacked, problem, quoted
-from tasks.files.read import _check_file, _decode, read_table
+from tasks.files.problems import check_file_size, problem, quoted
+from tasks.files.read import check_file, decode, read_table
 from tasks.files.table import Table, assemble
 
 # A file's path within its folder, and its bytes unless it is not a .txt file.
 Entry = tuple[PurePath, bytes | None]
 
 
+class Most(NamedTuple):
+    """Limits on characters."""
+
+    in_one: int = limits.MAX_FILE_BYTES
+    in_all: int = limits.MAX_UNPACKED_BYTES
+
+
+_ANY = Most()
+
+
 def read_documents(
-    path: Path, *, expect: Iterable[str] = (), encoding: str | None = None, sheet: str | None = None
+    path: Path,
+    *,
+    expect: Iterable[str] = (),
+    encoding: str | None = None,
+    sheet: str | None = None,
+    most: Most = _ANY,
 ) -> Table:
-    """Each .txt file is a row with `id`, its path without .txt, and `text`. Any other file is a table."""
+    """Each .txt file is a row with `id`, its path without .txt, and `text`. Any other file is a table.
+
+    `most` stops the reading of .txt files early. The caller checks a table's texts.
+    """
     path = Path(path)
     try:
         if path.is_dir():
-            return _as_table(path.resolve().name, _in_folder(path), encoding)
+            return _as_table(path.resolve().name, _in_folder(path), encoding, most)
         if path.is_file() and path.suffix.lower() == ".zip":
-            return _as_table(path.name, _in_archive(path), encoding)
+            return _as_table(path.name, _in_archive(path), encoding, most)
         if path.is_file() and _is_text(path):
-            _check_file(path)
-            return _as_table(path.name, [(PurePath(path.name), path.read_bytes())], encoding)
+            check_file(path)
+            return _as_table(path.name, [(PurePath(path.name), path.read_bytes())], encoding, most)
     except OSError as error:
         cause = f"it cannot be read ({error.strerror or error})"
         raise problem(str(error.filename or path), cause, "Check its path and permissions") from None
@@ -42,15 +61,14 @@ def _in_folder(folder: Path) -> Iterator[Entry]:
         raise problem(str(folder), "its texts are larger than the limit of 1 GB", "Load it in parts")
     for path in files:
         if _is_text(path):
-            _check_size(str(path), path.stat().st_size)
+            check_file_size(str(path), path.stat().st_size)
         yield path.relative_to(folder), path.read_bytes() if _is_text(path) else None
 
 
 def _in_archive(path: Path) -> Iterator[Entry]:
-    _check_size(path.name, path.stat().st_size)
+    check_file_size(path.name, path.stat().st_size)
     try:
-        with zipfile.ZipFile(path) as archive:
-            check_unpacked(path.name, sum(member.file_size for member in archive.infolist()))
+        with open_archive(path) as archive:
             named = [(PurePosixPath(each.filename.replace("\\", "/")), each) for each in archive.infolist()]
             files = [(name, each) for name, each in named if not each.is_dir() and not _is_hidden(name)]
             # Zipping a folder puts its name before every file's, and the ids should be the folder's own.
@@ -60,23 +78,31 @@ def _in_archive(path: Path) -> Iterator[Entry]:
                 if not _is_text(name):
                     yield inner, None
                     continue
-                _check_size(f"{path.name}, {quoted(name)}", member.file_size)
-                with archive.open(member) as file:
-                    yield inner, file.read(member.file_size + 1)
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeDecodeError):
+                check_file_size(f"{path.name}, {quoted(name)}", member.file_size)
+                yield inner, b"".join(pieces(archive, member))
+    except UserError:
+        raise
+    except DAMAGE:
         cause = "it is damaged, has a password or is not an ordinary zip archive"
         raise problem(path.name, cause, "Zip the .txt files again, with no password") from None
 
 
-def _as_table(name: str, entries: Iterable[Entry], encoding: str | None) -> Table:
+def _as_table(name: str, entries: Iterable[Entry], encoding: str | None, most: Most) -> Table:
     texts: dict[str, str] = {}
+    characters = 0
     left_out: dict[str, list[PurePath]] = {"not .txt": [], "empty": []}
     for path, data in entries:
         if data is None:
             left_out["not .txt"].append(path)
             continue
         place = name if str(path) == name else f"{name}, {quoted(path)}"
-        text, key = _decode(place, data, encoding), path.with_suffix("").as_posix()
+        text, key = decode(place, data, encoding), path.with_suffix("").as_posix()
+        if len(text) > most.in_one:
+            cause = f"the text has {len(text):,} characters, and the limit is {most.in_one:,}"
+            raise problem(place, cause, "Shorten it, or split it into several files")
+        if (characters := characters + len(text)) > most.in_all:
+            cause = f"its texts have more characters in all than the limit of {most.in_all:,}"
+            raise problem(name, cause, "Use fewer files")
         if found := FORBIDDEN.search(text):
             raise problem(place, forbidden_cause(found[0]), "Save it as UTF-8 text, or give its encoding")
         if key in texts:
@@ -95,11 +121,6 @@ def _as_table(name: str, entries: Iterable[Entry], encoding: str | None) -> Tabl
             files = "1 file that is" if len(paths) == 1 else f"{len(paths):,} files that are"
             table.warnings.append(f"{name}: left out {files} {reason}, such as {quoted(min(paths))}.")
     return table
-
-
-def _check_size(name: str, size: int) -> None:
-    if size > limits.MAX_FILE_BYTES:
-        raise problem(name, "it is larger than the limit of 200 MB", "Split it into smaller files")
 
 
 def _is_text(path: PurePath) -> bool:

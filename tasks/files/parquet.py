@@ -3,23 +3,26 @@
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from tasks.errors import UserError
 from tasks.files.cells import as_cell, as_column, flat, plain
-from tasks.files.problems import check_shape, check_unpacked, problem
+from tasks.files.problems import check_cells, check_shape, check_unpacked, problem
 from tasks.files.table import Table, assemble
+
+_CELLS_AT_ONCE = 4_000_000
 
 
 def read_parquet(path: Path) -> Table:
     try:
         with path.open("rb") as stream:
             file = pq.ParquetFile(stream)
-            _check_size(path.name, file)
+            _check_size(path.name, stream, file.metadata)
             data = file.read()
         kept = [at for at, name in enumerate(data.column_names) if not name.startswith("__index_level_")]
         columns = [as_column(_values(data.column(at))) for at in kept]
@@ -34,15 +37,34 @@ def _values(column: pa.ChunkedArray) -> Iterable[Any]:
     return column.to_numpy() if pa.types.is_float32(column.type) else column.to_pylist()
 
 
-def _check_size(name: str, file: pq.ParquetFile) -> None:
-    metadata = file.metadata
-    check_unpacked(name, sum(metadata.row_group(at).total_byte_size for at in range(metadata.num_row_groups)))
+def _check_size(name: str, stream: IO[bytes], metadata: pq.FileMetaData) -> None:
+    groups = [metadata.row_group(at) for at in range(metadata.num_row_groups)]
+    check_unpacked(name, sum(group.total_byte_size for group in groups))
     check_shape(name, metadata.num_rows, metadata.num_columns)
-    # The stated size counts a repeated value once, so also measure the rows, holding few at a time.
-    size = 0
-    for batch in file.iter_batches(batch_size=256, use_threads=False):
-        size += batch.nbytes
-        check_unpacked(name, size)
+    columns = [metadata.schema.column(at) for at in range(metadata.num_columns)]
+    chunks = [(column, group.column(at)) for group in groups for at, column in enumerate(columns)]
+    check_cells(name, sum(chunk.num_values for _, chunk in chunks))
+    check_unpacked(name, sum(column.length * chunk.num_values for column, chunk in chunks))
+    # The stated size counts a repeated text once, so measure the rows too, with their repeats still folded.
+    # Texts that are stored as differences cannot be read that way, and are measured a few rows at a time.
+    texts = {column.path for column in columns if column.physical_type == "BYTE_ARRAY"}
+    unfolded = texts & {column.path for column, chunk in chunks if "DELTA" in "".join(chunk.encodings)}
+    file, size = pq.ParquetFile(stream, read_dictionary=list(texts - unfolded)), 0
+    rows = 16 if unfolded else _CELLS_AT_ONCE // max(len(columns), 1)
+    for group in range(len(groups)):
+        for batch in file.iter_batches(rows, row_groups=[group], use_threads=False):
+            size += sum(map(_unfolded_size, batch.columns))
+            check_unpacked(name, size)
+
+
+def _unfolded_size(array: pa.Array) -> int:
+    if isinstance(array, pa.ExtensionArray):
+        return _unfolded_size(array.storage)
+    if pa.types.is_dictionary(array.type) and not pa.types.is_primitive(array.type.value_type):
+        return pc.sum(pc.binary_length(array.dictionary).take(array.indices)).as_py() or 0
+    if pa.types.is_struct(array.type):
+        return sum(map(_unfolded_size, array.flatten()))
+    return _unfolded_size(array.values) if pa.types.is_nested(array.type) else array.nbytes
 
 
 def write_parquet(names: list[str], chunks: Iterable[pd.DataFrame], path: Path) -> None:

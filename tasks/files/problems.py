@@ -21,12 +21,25 @@ def empty_file(name: str) -> UserError:
     return problem(name, "the file is empty", "Add a header and at least one row")
 
 
+def check_file_size(name: str, size: int) -> None:
+    if size > limits.MAX_FILE_BYTES:
+        raise problem(name, "it is larger than the limit of 200 MB", "Split it into smaller files")
+
+
 def check_shape(name: str, rows: int, columns: int) -> None:
     """Refuse a sparse file that would fill the memory once every empty cell is laid out."""
     if columns > limits.MAX_COLUMNS:
         cause = f"it has more than the limit of {limits.MAX_COLUMNS:,} columns"
         raise problem(name, cause, "Put each record in a row of its own")
-    if rows * columns > limits.MAX_CELLS:
+    if rows > limits.MAX_ROWS:
+        raise problem(
+            name, f"it has more than the limit of {limits.MAX_ROWS:,} rows", "Split it into smaller files"
+        )
+    check_cells(name, rows * columns)
+
+
+def check_cells(name: str, count: int) -> None:
+    if count > limits.MAX_CELLS:
         cause = f"it has more than the limit of {limits.MAX_CELLS:,} cells"
         raise problem(name, cause, "Remove unused columns, or split the file")
 

@@ -8,7 +8,7 @@ from tasks import limits
 from tasks.files.cells import FORBIDDEN, forbidden_cause
 from tasks.files.delimited import read_delimited, read_plain_text
 from tasks.files.headers import expected_keys
-from tasks.files.problems import empty_file, problem, quoted
+from tasks.files.problems import check_file_size, check_shape, empty_file, problem, quoted
 from tasks.files.records import read_json
 from tasks.files.table import Table
 from tasks.formats import refuse_newer_export
@@ -37,7 +37,7 @@ def read_table(
     path = Path(path)
     name, suffix, expected = path.name, path.suffix.lower(), expected_keys(expect)
     try:
-        _check_file(path)
+        check_file(path)
         refuse_newer_export(path)
         # The two binary formats load their libraries only when they are used.
         if suffix == ".xlsx":
@@ -48,7 +48,7 @@ def read_table(
             from tasks.files.parquet import read_parquet
 
             return read_parquet(path)
-        text = _decode(name, path.read_bytes(), encoding)
+        text = decode(name, path.read_bytes(), encoding)
     except FileNotFoundError:
         raise problem(str(path), "there is no such file", "Check its name and folder") from None
     except OSError as error:
@@ -64,13 +64,12 @@ def read_table(
     return read_json(name, text, expected, by_line=suffix != ".json")
 
 
-def _check_file(path: Path) -> None:
+def check_file(path: Path) -> None:
     size, suffix = path.stat().st_size, path.suffix.lower()
     if not path.is_file():
         cause = "it is a folder, not a file" if path.is_dir() else "it is not an ordinary file"
         raise problem(str(path), cause, "Give the file that holds the table")
-    if size > limits.MAX_FILE_BYTES:
-        raise problem(path.name, "it is larger than the limit of 200 MB", "Split it into smaller files")
+    check_file_size(path.name, size)
     if not size:
         raise empty_file(path.name)
     with path.open("rb") as file:
@@ -83,7 +82,7 @@ def _check_file(path: Path) -> None:
         raise problem(path.name, cause, _USE_A_FORMAT)
 
 
-def _decode(name: str, data: bytes, encoding: str | None) -> str:
+def decode(name: str, data: bytes, encoding: str | None) -> str:
     try:
         return data.decode(encoding or "utf-8-sig").removeprefix("\ufeff")
     except UnicodeDecodeError as error:
@@ -105,6 +104,7 @@ def _without_fence(text: str) -> str:
 def _check_text(name: str, text: str, suffix: str) -> None:
     if not text or text.isspace():
         raise empty_file(name)
+    check_shape(name, max(text.count("\n"), text.count("\r")) - 1, 1)
     if found := FORBIDDEN.search(text):
         line = 1 + len(re.findall(r"\r\n|\r|\n", text[: found.start()]))
         remedy = f"Remove it, unless this is a binary file or in another encoding. {_FIX_ENCODING}"

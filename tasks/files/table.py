@@ -87,7 +87,8 @@ class Table:
         """The column as floats, with NaN where it is empty."""
         header = column if column in self.frame.columns else self.require(column)
         texts = [str(cell).strip() for cell in self.frame[header].tolist()]
-        numbers = read_numbers([text for text in dict.fromkeys(texts) if text])
+        others = (cell for name, cells in self.frame.items() if name != header for cell in cells.tolist())
+        numbers = read_numbers([text for text in dict.fromkeys(texts) if text], others)
         for text, cause in numbers.items():
             if isinstance(cause, str):
                 raise self.error(

@@ -3,7 +3,6 @@
 import math
 import re
 import warnings
-import zipfile
 from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
@@ -14,6 +13,7 @@ from openpyxl.cell import WriteOnlyCell
 
 from tasks.errors import UserError
 from tasks.files import headers
+from tasks.files.archives import check_stated_sizes, open_archive
 from tasks.files.cells import as_cell, flat
 from tasks.files.grid import find_header, from_grid
 from tasks.files.problems import check_shape, check_unpacked, empty_file, problem, quoted
@@ -30,8 +30,8 @@ Grid = list[list[str]]
 
 def read_workbook(path: Path, expected: frozenset[str], sheet: str | None) -> Table:
     try:
-        with zipfile.ZipFile(path) as archive:
-            check_unpacked(path.name, sum(member.file_size for member in archive.infolist()))
+        with open_archive(path) as archive:
+            check_stated_sizes(archive)
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="openpyxl")
             rows, notes = _read_sheet(path, expected, sheet)
@@ -91,7 +91,7 @@ def _grid(name: str, sheet: Any, last_row: int | None = None) -> tuple[Grid, set
     sheet.reset_dimensions()
     rows: Grid = []
     formulas: set[tuple[int, int]] = set()
-    width = 0
+    width = characters = 0
     for cells in sheet.iter_rows(max_row=last_row):
         row = ["" if cell.value is None else _shown(cell) for cell in cells]
         formulas.update((len(rows), at) for at, cell in enumerate(cells) if cell.data_type == "f")
@@ -100,6 +100,8 @@ def _grid(name: str, sheet: Any, last_row: int | None = None) -> tuple[Grid, set
         rows.append(row)
         width = max(width, len(cells))
         check_shape(name, len(rows), width)
+        # The file holds a repeated text once.
+        check_unpacked(name, characters := characters + sum(map(len, row)))
         if len(rows) > EXCEL_ROWS:
             raise ValueError("more rows than a sheet can have")
     return rows, formulas

@@ -62,19 +62,37 @@ def test_a_chosen_column_wins_over_a_usual_name(table):
 def test_texts_that_only_look_alike_are_kept_and_pointed_out(table, twin):
     read = read_candidates(table(f"item\ncafé noir\n{twin}\n"))
     assert read.frame["item"].tolist() == ["café noir", twin]
-    assert "items differ only by spaces" in read.warnings[0]
+    assert "differ only by spaces" in read.warnings[0]
     loaded = read_judgments([table(f"{WIDE}café noir,b,c,{twin},b\n{twin},b,c,b,c\n")])
     assert spelled(loaded)[0][1] == "café noir"
-    assert "items differ only by spaces" in loaded.warnings[0]
+    assert "differ only by spaces" in loaded.warnings[0]
+
+
+@pytest.mark.parametrize("twin", ["TEA", "tea.", "\uff54\uff45\uff41", "te\u200ba"])
+def test_slips_in_typing_are_kept_and_pointed_out(table, twin):
+    read = read_candidates(table(f"set,item\nx,tea\nx,{twin}\n"))
+    assert read.frame["item"].tolist() == ["tea", twin]
+    assert read.warnings[0].startswith('"tea" and ') and "different items" in read.warnings[0]
+    assert read_candidates(table(f"set,item\nx,tea\ny,{twin}\n")).warnings == []
+    judged = table(f"annotator,{WIDE}tea,a,b,c,a,b\n{twin},a,b,c,a,b\n")
+    assert "different annotators" in read_judgments([judged]).warnings[0]
+
+
+def test_an_annotator_is_one_person_however_an_accent_is_encoded(table):
+    text = f"annotator,{LONG}Zoë,1,a,best\nZoe\u0308,1,b,worst\nZoë,1,c,\n"
+    assert spelled(read_judgments([table(text)])) == [(["a", "b", "c"], "a", "b", "Zoë")]
+    with pytest.raises(UserError, match='tuple "1" by "Zoë" has no worst pick'):
+        read_judgments([table(text.replace("Zoe\u0308", "ZOË"))])
 
 
 def test_sets_that_only_look_alike_are_pointed_out(table):
-    assert "sets differ only" in read_candidates(table("set,item\na b,x\na  b,y\n")).warnings[0]
+    assert "different sets" in read_candidates(table("set,item\na b,x\na  b,y\n")).warnings[0]
 
 
 def test_balkans_candidates(shared_data):
     read = read_candidates(read_table(shared_data("balkans/scored.csv")))
-    assert (len(read.frame), read.frame["set"].nunique(), read.warnings) == (5214, 689, [])
+    assert (len(read.frame), read.frame["set"].nunique(), len(read.warnings)) == (5214, 689, 1)
+    assert 'Community" and "United Nations and the European community"' in read.warnings[0]
 
 
 @pytest.mark.parametrize(

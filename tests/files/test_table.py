@@ -61,6 +61,22 @@ def test_numbers(texts, values):
     assert numbers(*texts) == values
 
 
+@pytest.mark.parametrize(("text", "beside"), [("1.200", "0,5"), ("1,200", "0.5")])
+def test_a_mark_separates_thousands_only_where_the_column_shows_that(text, beside):
+    with pytest.raises(UserError, match=rf'row 2, column "score": "{text}" could be 1\.2 or 1200'):
+        numbers(beside, text)
+
+
+def test_decimal_commas_in_another_column_put_a_point_in_doubt():
+    def scores(cells, other):
+        return Table.from_frame(pd.DataFrame({"score": cells, "other": other})).numbers("score").tolist()
+
+    assert scores(["1.200", "3"], "a, b") == scores(["1.200", "3"], "1,500") == [1.2, 3]
+    assert scores(["1.200", "0.5"], "0,5") == [1.2, 0.5]
+    with pytest.raises(UserError, match=r"could be 1\.2 or 1200"):
+        scores(["1.200", "3"], "0,5")
+
+
 def test_an_empty_number_is_nan():
     assert np.isnan(numbers("1", "")[1])
 

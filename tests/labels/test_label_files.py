@@ -104,6 +104,39 @@ def test_annotators_who_may_be_one_person_are_pointed_out():
         assert agreement([*ROWS, ["NA", "A", "no"]]).attrs["annotators"] == 4
 
 
+SHEET_COLUMNS = ["item", "a", "b", "c", "note"]
+SHEET = [
+    ["007", "yes", "yes", "no", "hard"],
+    ["=1+1", "yes", "no", "", ""],
+    ["é😀", "no", None, "no", ""],
+    ["NA", "", " ", "no", ""],
+]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_sheet_with_a_column_for_each_annotator():
+    with pytest.raises(UserError, match='list those columns: --annotator "a,b,c"'):
+        agreement(SHEET, SHEET_COLUMNS)
+    sheet = pd.DataFrame(SHEET, columns=SHEET_COLUMNS)
+    assert_same(api.agreement(sheet, columns={"annotator": "a, B,c"}), agreement(ROWS))
+    assert_same(api.agreement(sheet.drop(columns="note"), columns={"annotator": "*"}), agreement(ROWS))
+    unnamed = api.agreement(sheet.drop(columns="item"), columns={"annotator": "a,b,c"})
+    assert unnamed.attrs == agreement(ROWS).attrs and unnamed["item"][1] == "row 2"
+
+
+@pytest.mark.parametrize(
+    ("columns", "message"),
+    [
+        ({"annotator": "a,z"}, 'no column "z"'),
+        ({"annotator": "a,item"}, "fewer than two"),
+        ({"annotator": "a,b", "label": "c"}, "Leave out --label"),
+    ],
+)
+def test_a_sheets_columns_are_checked(columns, message):
+    with pytest.raises(UserError, match=message):
+        api.agreement(pd.DataFrame(SHEET, columns=SHEET_COLUMNS), columns=columns)
+
+
 def test_numbers_are_ordered_and_matched_by_value():
     def rated(*labels):
         return [[at // 2, at % 2, label] for at, label in enumerate(labels)]

@@ -44,7 +44,7 @@ class Command(GoldsmithCommand):
     def run(self, **options: Any) -> Outcome:
         from ranking.extraction import documents
         from ranking.extraction.extract import extract
-        from tasks.files import read_documents, read_table, write_table
+        from tasks.files import read_table, write_table
 
         reading, concepts = reading_options(options), None
         out = output_file(options["out"], filter(None, (options["corpus"], options["concepts"])))
@@ -54,10 +54,7 @@ class Command(GoldsmithCommand):
             )
             concepts = documents.concepts_in(listed)
             self.warn(listed.warnings)
-        expect = (*documents.HEADERS, *reading.columns.values())
-        table = read_documents(
-            options["corpus"], expect=expect, encoding=reading.encoding, sheet=reading.sheet
-        )
+        table = documents.read_corpus(options["corpus"], reading.columns, reading.encoding, reading.sheet)
         corpus = documents.documents_in(table, reading.columns)
         with self.progress("Extracting") as progress:
             found = extract(

@@ -5,16 +5,25 @@ from typing import Any
 from annotation.labels.summary import describe_agreement
 from tasks.commands import GoldsmithCommand, Outcome, add_reading_options, output_file, reading_options
 
-ROLES = ("item", "annotator", "label")
+ROLES = {
+    "item": "the column that holds the item",
+    "annotator": "the column that holds the annotator, or each annotator's own column, as in A,B,C",
+    "label": "the column that holds the label",
+}
 
 
 class Command(GoldsmithCommand):
     help = "Measure agreement in a file of labels, and give each item one label."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path, metavar="FILE", help="labels, with a row for each answer")
-        for role in ROLES:
-            parser.add_argument(f"--{role}", metavar="C", help=f"the column that holds the {role}")
+        parser.add_argument(
+            "file",
+            type=Path,
+            metavar="FILE",
+            help="labels, with a row for each answer or a column for each annotator",
+        )
+        for role, meaning in ROLES.items():
+            parser.add_argument(f"--{role}", metavar="C", help=meaning)
         parser.add_argument(
             "--level",
             choices=["nominal", "ordinal", "interval", "ratio"],
@@ -42,7 +51,7 @@ class Command(GoldsmithCommand):
 
         out, reading = output_file(options["out"], [options["file"]]), reading_options(options)
         columns = {**reading.columns, **{role: options[role] for role in ROLES if options[role]}}
-        expect = (*HEADERS, *columns.values())
+        expect = (*HEADERS, *columns.values(), *columns.get("annotator", "").split(","))
         table = read_table(options["file"], expect=expect, encoding=reading.encoding, sheet=reading.sheet)
         consensus, warnings = table_agreement(
             table,

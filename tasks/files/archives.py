@@ -1,0 +1,48 @@
+"""Opening a zip archive, which an xlsx file also is, without trusting what it says of itself."""
+
+import copy
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from tasks.files.problems import check_unpacked, problem
+
+# What a damaged or locked archive raises, besides OSError. RuntimeError covers NotImplementedError.
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError)
+_PIECE_BYTES = 1024**2
+
+
+@contextmanager
+def open_archive(path: Path) -> Iterator[zipfile.ZipFile]:
+    with zipfile.ZipFile(path) as archive:
+        check_methods(path.name, archive)
+        check_unpacked(path.name, sum(member.file_size for member in archive.infolist()))
+        yield archive
+
+
+def check_methods(name: str, archive: zipfile.ZipFile) -> None:
+    """Python unpacks the other methods with no bound on memory."""
+    if {member.compress_type for member in archive.infolist()} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+        raise problem(
+            name, "it is damaged or has an unusual compression", "Make it again with the default, Deflate"
+        )
+
+
+def pieces(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
+    """A member's contents, refused as soon as they pass its stated size."""
+    roomier, left = copy.copy(member), member.file_size
+    roomier.file_size += 1
+    with archive.open(roomier) as file:
+        while piece := file.read(_PIECE_BYTES):
+            if (left := left - len(piece)) < 0:
+                raise zipfile.BadZipFile(member.filename)
+            yield piece
+
+
+def check_stated_sizes(archive: zipfile.ZipFile) -> None:
+    """For a library that reads whole members at once, and so would unpack all of one that understates its size."""
+    for member in archive.infolist():
+        for _ in pieces(archive, member):
+            pass
