@@ -1,18 +1,27 @@
+from importlib import import_module
+
 from django.apps import AppConfig
 
 from tasks import registry
+
+JOB_MODULES = [
+    "ranking.corpus.extracting",
+    "ranking.corpus.sampling",
+    "ranking.maps.ranker_scores",
+    "ranking.study_rankers",
+]
 
 
 class RankingConfig(AppConfig):
     name = "ranking"
 
     def ready(self) -> None:
-        # Importing the views registers their jobs too.
         from ranking.corpus.documents import has_documents
-        from ranking.maps import ranker_scores  # noqa: F401 (registers its job)
         from ranking.maps.statements import has_concepts
         from ranking.views import documents, ranker
 
+        for module in JOB_MODULES:
+            import_module(module)
         registry.add_tab(
             registry.Tab("Documents", "documents", 25, study_type="best-worst", shown=has_documents)
         )

@@ -1,6 +1,5 @@
 """The stated limits, and the choices that forms and commands offer. Light enough to import anywhere."""
 
-FORMATS = ("jsonl", "csv", "xlsx", "parquet")
 ENCODINGS = (
     "utf-8",
     "utf-16",

@@ -29,11 +29,16 @@ def store_readings(study: Study, readings: Sequence[Reading], progress: Progress
     """Store what was read and, in a launched study, offer it. Repeating this completes it and adds nothing else."""
     added = [reading.store(progress) for reading in readings]
     refresh_statistics()
+    offer_additions(study, progress)
+    return added
+
+
+def offer_additions(study: Study, progress: Progress) -> None:
+    """A draft gets its tasks when it is launched."""
     study.refresh_from_db()
     if study.state != Study.State.DRAFT:
         job = jobs.enqueue(make_tasks, "Making tasks for what was added", study, study_id=study.id)
         jobs.wait_for(job, progress)
-    return added
 
 
 @jobs.handler

@@ -73,11 +73,8 @@ def store_sample(progress: Progress, study_id: int, names: list[str]) -> str:
     linked = [Statement(id=statement, candidate_id=candidate) for statement, candidate in links if candidate]
     for some in chunks(linked, LINKS_A_TRANSACTION):
         Statement.objects.bulk_update(some, ["candidate"])
-    study.refresh_from_db()
-    if study.state != Study.State.DRAFT:
-        title = "Making tasks for what was added"
-        jobs.wait_for(jobs.enqueue(loading.make_tasks, title, study, study_id=study.id), progress)
-    else:
+    loading.offer_additions(study, progress)
+    if study.state == Study.State.DRAFT:
         unworded = Design.objects.filter(stage__study=study, question=Design().question)
         unworded.update(question="Which statement sums up the relationship best, and which worst?")
     return f"Sampled {plural(frame['set'].nunique(), 'set')}. {said}"

@@ -31,10 +31,6 @@ class Row:
     def flags(self) -> list[str]:
         return [name for name, measure in self.measures.items() if measure and measure["flagged"]]
 
-    @property
-    def flag_titles(self) -> list[str]:
-        return [FLAGS[name] for name in self.flags]
-
     def as_dict(self) -> Json:
         who = {"annotator": self.member.pseudonym, "stage": self.stage.key, "answers": self.answers}
         return who | self.measures | {"flags": self.flags}

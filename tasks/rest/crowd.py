@@ -3,7 +3,6 @@
 from decimal import Decimal
 from typing import Any
 
-from django.conf import settings
 from django.utils.crypto import salted_hmac
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -16,6 +15,7 @@ from tasks.rest.base import StudyEndpoint, operation
 from tasks.rest.inputs import Input, SettingsField
 from tasks.rest.paging import PageQuery, page, page_of
 from tasks.seams import Json
+from tasks.views.addresses import public_origin
 
 
 class AmountField(serializers.DecimalField):
@@ -75,7 +75,7 @@ class Order(Wishes):
 
 
 def _wished(request: Request, study: Study, asked: Json) -> tuple[Stage, offers.Wishes]:
-    origin = settings.PUBLIC_URL or f"{request.scheme}://{request.get_host()}"
+    origin = public_origin(request)
     return plans.find_stage(study, asked.pop("stage", None)), offers.Wishes(origin=origin, **asked)
 
 

@@ -2,7 +2,6 @@
 
 from urllib.parse import urlsplit
 
-from django.conf import settings
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -17,6 +16,7 @@ from tasks.progress import member_progress
 from tasks.quality import figures
 from tasks.queue import exclusions
 from tasks.views.actions import attempt, go_back
+from tasks.views.addresses import public_origin
 
 PAGE_SIZE = 50
 LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
@@ -27,14 +27,10 @@ ROLE_HELP = {
 }
 
 
-def _origin(request: HttpRequest) -> str:
-    return settings.PUBLIC_URL or f"{request.scheme}://{request.get_host()}"
-
-
 @study_view(Role.MANAGER)
 @require_safe
 def everyone(request: HttpRequest, member: Member) -> HttpResponse:
-    study, origin = member.study, _origin(request)
+    study, origin = member.study, public_origin(request)
     tokens = dict(study.invitations.values_list("role", "token"))
     rows = sorted(member_progress(study), key=lambda row: row.member.person is None)
     record = study.exclusions.select_related("member__person", "made_by", "undone_by").order_by("-id")
@@ -119,7 +115,7 @@ def change(request: HttpRequest, member: Member, number: int, action: str) -> Ht
             case "exclude":
                 exclusions.exclude_member(other, request.POST.get("reason", ""), actor=member.person)
             case "sign-in-link":
-                link = _origin(request) + links.sign_in_path_for_annotator(other, manager=member)
+                link = public_origin(request) + links.sign_in_path_for_annotator(other, manager=member)
             case _:
                 raise Http404
         return ""

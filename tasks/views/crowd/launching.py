@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.conf import settings
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -17,6 +16,7 @@ from tasks.errors import UserError
 from tasks.forms.crowd import ConfirmationForm, WishesForm
 from tasks.forms.values import valid
 from tasks.models import Batch, Member, Role
+from tasks.views.addresses import public_origin
 from tasks.views.crowd.spending import WITH_A_FORM, ask_to_confirm
 
 
@@ -25,7 +25,7 @@ class Choices:
         if name not in crowd_channels():
             raise Http404
         self.name, self.channel = name, crowd_channels()[name]
-        self.origin = settings.PUBLIC_URL or f"{request.scheme}://{request.get_host()}"
+        self.origin = public_origin(request)
         self.form = WishesForm(request.GET)
         # An unticked box sends nothing, so only this mark tells it from a form that was never shown.
         self.options: forms.Form = self.channel.options_form(request.GET if "chosen" in request.GET else None)
