@@ -130,10 +130,14 @@ def _draw_up(
     before = _seconds_before_work(stage, min((seconds for seconds, _ in tasks), default=0) * pace.factor)
     # Nobody may be handed more than a visit's worth, so the longest task sets the shortest visit.
     least, checks = max(1, ceil(longest / (1 + packing.OVERRUN))), packing.mix(stage)
-    wished = max(least, int((60 * wishes.minutes - before) / pace.factor))
-    quota = packing.even_quota(tasks, wished, least, checks)
-    packed = packing.pack(tasks, quota, all_seconds, checks)
-    seconds = before + max(quota, median(packed.visits or [0])) * pace.factor
+    for_work = (60 * wishes.minutes - before) / pace.factor
+    # A visit's last task may overrun its quota. If that would begin another minute, leave room for it.
+    for wished in (for_work, for_work / (1 + packing.OVERRUN)):
+        quota = packing.even_quota(tasks, max(least, int(wished)), least, checks)
+        packed = packing.pack(tasks, quota, all_seconds, checks)
+        seconds = before + max(quota, median(packed.visits or [0])) * pace.factor
+        if seconds <= 60 * wishes.minutes or longest > for_work:
+            break
     currency = stage.study.currency or next(iter(channel.wages), "USD")
     reward = wishes.reward
     if reward is None:
@@ -193,7 +197,10 @@ def _obstacles(made: Offer) -> list[str]:
     address = urlsplit(batch.origin)
     if not address.hostname or (paying_channel(batch.channel) and address.scheme != "https"):
         kind = "a public HTTPS" if paying_channel(batch.channel) else "an"
-        said.append(f"Workers need {kind} address. Give --public-url, or set GOLDSMITH_PUBLIC_URL.")
+        said.append(
+            f"Workers need {kind} address for this server, such as a tunnel's. Start Goldsmith with "
+            "that as --public-url, or in GOLDSMITH_PUBLIC_URL."
+        )
     if paying_channel(batch.channel) and not batch.reward:
         said.append("The reward must be more than nothing.")
     return said + ledger.shortfall(study, made.cost.total, made.currency)

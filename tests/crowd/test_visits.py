@@ -235,3 +235,11 @@ def test_a_pilot_sets_the_pace(db):
     measured = offers.offer(stage, offers.Wishes("link", minutes=3))
     assert measured.pace == (2, 25) and guessed.pace == (1, 0)
     assert measured.batch.quota == pytest.approx(guessed.batch.quota / 2, abs=1)
+
+
+def test_a_visit_is_no_longer_than_was_asked_for_unless_one_task_is(db):
+    stage = narrative_study(40).stages.get(key="write")
+    for minutes in range(3, 16):
+        made = offers.offer(stage, offers.Wishes("prolific", minutes=minutes))
+        assert made.seconds <= 60 * minutes and made.batch.minutes <= minutes
+    assert offers.offer(stage, offers.Wishes("prolific", minutes=1)).batch.minutes == 2
