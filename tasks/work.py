@@ -97,7 +97,7 @@ def state_of(member: Member, stages: Sequence[Stage], outcome: Claimed, *, count
     if member.study.state == Study.State.PAUSED:
         state["notice"] = "The study is paused. You can finish this task."
     if isinstance(outcome, Check):
-        stage, in_hand, screen = outcome.question.stage, 1, _screen_of_check(outcome)
+        stage, in_hand, screen = outcome.question.stage, 1, screen_of_check(outcome)
     else:
         stage, in_hand = outcome.task.stage, outcome.task.screens - outcome.screens_done
         screen = screen_of(outcome, outcome.screens_done)
@@ -128,7 +128,7 @@ def _count(member: Member, stage: Stage, in_hand: int) -> Count:
 def last_answer(member: Member) -> Json:
     answer = correctable(member)
     if isinstance(answer, CheckAnswer):
-        return {"screen": _screen_of_check(answer.to), "answer": answer.value, "replaces": answer.id}
+        return {"screen": screen_of_check(answer.to), "answer": answer.value, "replaces": answer.id}
     kind = answer.assignment.task.stage.task_kind
     return {
         "screen": screen_of(answer.assignment, answer.screen),
@@ -143,7 +143,7 @@ def screen_of(assignment: Assignment, screen: int) -> Json:
     return place | drawing(stage, stage.task_kind.show(assignment, screen))
 
 
-def _screen_of_check(check: Check) -> Json:
+def screen_of_check(check: Check) -> Json:
     place = {"assignment": check.id, "screen": 0, "screens": 1}
     return place | drawing(check.question.stage, checks.screen_and_key(check)[0])
 

@@ -109,6 +109,8 @@ class PayingChannel(CrowdChannel, Protocol):
     rejection_categories: Sequence[tuple[str, str]]
     # The fewest and the most characters in the reason for a rejection.
     reason_length: tuple[int, int]
+    # Whether a worker can be asked to give a submitted visit back.
+    takes_returns: bool
 
     def sync(self, batch: Batch) -> Iterable[Submission]:
         """Each submission once, as it is read. Those whose visits are approved already may be left out."""

@@ -125,6 +125,19 @@ def test_changing_a_question_sets_its_answers_aside(db):
         questions.set_check_rate(study.stages.get(), 10)
 
 
+def test_the_review_of_a_visit_shows_its_checks_as_they_were_answered(db, client):
+    study = numbers_study(checks=3, rate=50)
+    worker = Worker(launch(study), participant="p")
+    *met, _ = states(worker, backwards)
+    client.force_login(study.members.get(role="manager").person)
+    page = client.get(f"/studies/words/crowd/visits/{worker.visit.id}/")
+    given = [state["screen"]["shown"] for state in met if is_check(state)]
+    drawn = [(each["shown"], each["answer"]) for each in page.context["screens"][-3:]]
+    assert drawn == [(shown, backwards(shown)) for shown in given]
+    assert "0 of 3" in page.text and page.text.count(">Wrong<") == 3
+    assert page.text.count("data-answer") == len(page.context["screens"])
+
+
 def test_checks_are_paid_work_inside_a_visit_and_places_allow_for_them(db):
     study = numbers_study(30, checks=10, rate=25, launch=False, answers_wanted=1)
     batch = launch(study, minutes=3)

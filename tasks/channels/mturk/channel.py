@@ -28,6 +28,7 @@ class MTurkChannel:
     # MTurk set no minimum. This one is the federal minimum wage of the United States.
     wages: Mapping[str, Wages] = {"USD": Wages(Decimal("7.25"), Decimal(12))}
     refills_places = False
+    takes_returns = False
     rejection_categories: Sequence[tuple[str, str]] = []
     reason_length = (1, 1024)
 

@@ -33,6 +33,7 @@ class ProlificChannel:
     notice = "Prolific has no sandbox, so a launch spends real money. This channel was proven against a stand-in only."
     wages: Mapping[str, Wages] = {"USD": Wages(Decimal(8), Decimal(12)), "GBP": Wages(Decimal(6), Decimal(9))}
     refills_places = True
+    takes_returns = True
     rejection_categories: Sequence[tuple[str, str]] = [
         ("LOW_EFFORT", "Clearly low effort"),
         ("TOO_QUICKLY", "Three standard deviations faster than the mean"),

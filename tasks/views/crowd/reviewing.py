@@ -15,11 +15,11 @@ from tasks.crowd import bonuses, review, summaries
 from tasks.errors import Refused, UserError
 from tasks.forms.crowd import BonusConfirmationForm, BonusForm, ReasonForm
 from tasks.forms.values import valid
-from tasks.models import Answer, Member, Role, Visit
+from tasks.models import Answer, CheckAnswer, Member, Role, Visit
 from tasks.money import written
 from tasks.seams import Json
 from tasks.views.crowd.spending import WITH_A_FORM, ask_to_confirm
-from tasks.work import screen_of
+from tasks.work import screen_of, screen_of_check
 
 ANSWERS_SHOWN = 10
 Status, Decision = Visit.Status, Visit.Decision
@@ -45,6 +45,8 @@ def _page(
     shown = Paginator(answers.select_related("assignment__task"), ANSWERS_SHOWN).get_page(
         request.GET.get("page")
     )
+    checked = CheckAnswer.objects.filter(to__visit=visit, replaced_at=None).order_by("id")
+    checks = list(checked.select_related("to__question__stage", "to__member__study"))
     context = {
         "member": member,
         "visit": visit,
@@ -61,7 +63,9 @@ def _page(
         "usual_seconds": summaries.measured_pay(batch)["median_seconds"],
         "answer_seconds": median(times) if times else None,
         "page": shown,
-        "screens": [_as_answered(answer) for answer in shown],
+        "checks": [each.to for each in checks],
+        "checks_right": sum(bool(each.to.right) for each in checks),
+        "screens": [*map(_as_answered, shown), *map(_as_checked, checks)],
         "payments": visit.payments.select_related("ordered_by"),
         "doubts": bonuses.in_doubt(visit.payments.all()),
         "previous": batch.visits.filter(id__lt=visit.id).last(),
@@ -80,6 +84,10 @@ def _as_answered(answer: Answer) -> Json | None:
     return screen | {"answer": answer.assignment.task.stage.task_kind.recall(answer)}
 
 
+def _as_checked(answer: CheckAnswer) -> Json:
+    return screen_of_check(answer.to) | {"answer": answer.value}
+
+
 def _next_waiting(visit: Visit) -> Visit | None:
     return visit.batch.visits.filter(id__gt=visit.id, status=Status.SUBMITTED, decision="").first()
 
@@ -88,8 +96,7 @@ def _choices(visit: Visit) -> dict[str, bool]:
     """Which buttons to draw. The functions behind them have the last word."""
     service, submitted = paying_channel(visit.batch.channel), visit.status == Status.SUBMITTED
     undecided = visit.decision in ("", Decision.ASK_RETURN) or bool(visit.problem)
-    # A service that cannot refill a submitted place has no way to give it back.
-    returnable = bool(service and service.refills_places)
+    returnable = bool(service and service.takes_returns)
     return {
         "confirm": not visit.confirmed and not service,
         "approve": visit.confirmed and undecided and submitted,

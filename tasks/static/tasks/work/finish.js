@@ -16,7 +16,7 @@ function formOf({ action, fields }) {
 export function finishing({ message, code, url, form }) {
   return [
     message && element("p", {}, element("strong", {}, message)),
-    code && element("div", {}, element("code", {}, code)),
+    code && element("div", {}, element("p", { class: "muted" }, url ? "If you are asked for a completion code:" : "Your completion code:"), element("code", {}, code)),
     url && element("a", { class: "button primary", href: url, rel: "noreferrer" }, "Continue"),
     form && formOf(form),
   ].filter(Boolean);
