@@ -15,7 +15,7 @@ def drawing(stage: Stage, shown: Json) -> Json:
         "stage": {
             "key": stage.key,
             "title": stage.title,
-            "instructions": render_markdown(stage.instructions),
+            "instructions": render_markdown(shown.get("instructions", stage.instructions)),
         },
         "script": _static(stage.task_kind.script),
         "stylesheet": _static(stage.task_kind.stylesheet),

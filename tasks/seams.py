@@ -202,7 +202,7 @@ class TaskKind(Protocol):
         """The fields from which a manager makes a test question."""
 
     def example(self, stage: Stage, source: Json) -> Json:
-        """The screen for that form's cleaned values."""
+        """The screen for that form's cleaned values. If it is unlike a task, it has its own `instructions`."""
 
     def shuffle(self, shown: Json, key: Json, rng: Random) -> tuple[Json, Json]:
         """An example and its key, in whatever random order a real task would have."""

@@ -4,7 +4,7 @@ from annotation.narrative.views import pipeline, practice, results, viewer
 
 urlpatterns = [
     path("studies/<slug:study>/pipeline/", pipeline.page, name="narrative-pipeline"),
-    path("studies/<slug:study>/practice/", practice.page, name="narrative-practice"),
+    path("practice/align/", practice.page, name="narrative-practice"),
     path("studies/<slug:study>/narratives/", results.page, name="narrative-results"),
     path("studies/<slug:study>/narratives/<int:number>/", viewer.page, name="narrative"),
 ]

@@ -44,6 +44,11 @@ def settle(page, done):
     page.wait_for_selector("body:not(.settling)")
 
 
+def test_a_worker_without_an_account_can_practise_aligning(db, client):
+    stage = narrative_study(1).stages.get(key="align")
+    assert "Practise aligning" in client.get(stage.task_kind.sample(stage, 0)["practice_url"]).text
+
+
 def test_a_visit_by_open_link_on_a_phone(live_server, open_page):
     batch = launch(two_tuples(), origin=live_server.url)
     page = open_page(**PHONE)

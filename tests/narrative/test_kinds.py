@@ -16,6 +16,7 @@ from annotation.narrative.kinds.words import selectable
 from annotation.narrative.models import Comparison
 from goldsmith.demo import FILES
 from tasks import work
+from tasks.drawing import drawing
 from tasks.errors import UserError
 from tasks.models import Answer
 from tasks.queue import answers
@@ -249,6 +250,16 @@ def test_an_abstract_passes_in_other_words_but_not_on_another_subject_or_as_a_co
     assert not passes(shown["text"])
     opening = "Did I tell you about the time I "
     assert not passes(opening + "ate a pie?", {"text": opening + "missed my flight?"})
+
+
+def test_the_align_test_has_instructions_for_choosing_and_its_tasks_for_linking():
+    stage = narrative_study(1).stages.get(key="align")
+    kind = stage.task_kind
+    question = kind.example(stage, kind.stock_examples(stage)[0].source)
+    for_test, for_task = (
+        drawing(stage, shown)["stage"]["instructions"] for shown in (question, kind.sample(stage, 0))
+    )
+    assert "Choose the phrase" in for_test and "Link" not in for_test and "Link" in for_task
 
 
 def test_a_choice_of_phrase_must_be_one_of_those_shown():

@@ -23,7 +23,7 @@ def _rules(method, allowed, names, study="words", **parts):
 
 
 RULES = {
-    **_rules("get", ANYONE, "alive ready sign-in sign-in-link join enter visit"),
+    **_rules("get", ANYONE, "alive ready sign-in sign-in-link join enter visit narrative-practice"),
     **_rules("post", ANYONE, "sign-out visit-action", action="next"),
     **_rules("get", SIGNED_IN, "home account"),
     **_rules("get", OWNER | MANAGER | {"other manager"}, "new-study"),
@@ -32,7 +32,6 @@ RULES = {
     # An annotator who opens the study is sent on to their work.
     **_rules("get", MEMBERS, "study work"),
     **_rules("post", MEMBERS, "work-action", action="next"),
-    **_rules("get", MEMBERS, "narrative-practice", "stories"),
     **_rules("get", READERS, "jobs preview export export-download bestworst-results ranker ranker-download"),
     **_rules("get", READERS, "concept-map concept-map-pair concept-map-graphml"),
     **_rules("post", READERS, "preview-action", action="next"),

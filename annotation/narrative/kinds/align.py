@@ -10,6 +10,7 @@ from django.urls import reverse
 from annotation.narrative.corpus import Span
 from annotation.narrative.kinds import examples, simulated
 from annotation.narrative.kinds.base import NarrativeKind, Texts
+from annotation.narrative.kinds.instructions import ALIGN_TEST
 from annotation.narrative.kinds.words import lines, lines_field, marked_field, marked_parts, selectable
 from annotation.narrative.models import Alignment
 from tasks import sql
@@ -35,10 +36,10 @@ class AlignPhrases(NarrativeKind):
     checkable = False
 
     def screen(self, stage: Stage, texts: Texts) -> Json:
-        return _shown(texts.abstract, texts.narrative, texts.union()) | _practice_link(stage)
+        return _shown(texts.abstract, texts.narrative, texts.union()) | _practice_link()
 
     def sample_without_tasks(self, stage: Stage, number: int) -> Json:
-        return practice()[0] | _practice_link(stage)
+        return practice()[0] | _practice_link()
 
     def validate(self, shown: Json, given: Json) -> Json:
         if "options" in shown:
@@ -87,7 +88,7 @@ class AlignPhrases(NarrativeKind):
 
     def example(self, stage: Stage, source: Json) -> Json:
         shown = {"summary": marked_parts(source["summary"]), "options": lines(source["options"])}
-        return shown | _practice_link(stage)
+        return shown | {"instructions": ALIGN_TEST} | _practice_link()
 
     def stock_examples(self, stage: Stage) -> list[Example]:
         return examples.ALIGN
@@ -116,8 +117,8 @@ def _shown(abstract: str, narrative: str, union: Mapping[int, Span]) -> Json:
     }
 
 
-def _practice_link(stage: Stage) -> Json:
-    return {"practice_url": reverse("narrative-practice", args=[stage.study.name])}
+def _practice_link() -> Json:
+    return {"practice_url": reverse("narrative-practice")}
 
 
 def _phrase(span: Any, words: Sequence[Sequence[Any]], number: int, side: str) -> Span:

@@ -35,6 +35,13 @@ Link phrases in the **summary** with phrases in the **excerpt** that mean the sa
 The meaning counts, not the wording. Keep each phrase to the words that tell one thing. Phrases may overlap. If no
 phrases match, choose **Nothing aligns**.
 """
+ALIGN_TEST = """\
+Two phrases **align** when they mean the same thing. The meaning counts, not the wording.
+
+A phrase of a story's **summary** is highlighted. Choose the phrase from an **excerpt** of the story that aligns with it.
+
+After the test, you will find such pairs yourself.
+"""
 _LABEL = """\
 A phrase from a story's **excerpt** was rewritten for its **summary**. Both phrases are highlighted.
 

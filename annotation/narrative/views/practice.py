@@ -1,18 +1,15 @@
-"""The alignment task on an example, with a model answer. Nothing is stored."""
+"""The alignment task on a stock example, with a model answer. Open to anyone, since paid workers have no account."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.templatetags.static import static
 from django.views.decorators.http import require_safe
 
-from annotation.narrative.kinds.align import practice
-from tasks.access import study_view
-from tasks.drawing import drawing
-from tasks.models import Member, Role
+from annotation.narrative.kinds.align import AlignPhrases, practice
 
 
 @require_safe
-@study_view(*Role.values, study_type="narrative")
-def page(request: HttpRequest, member: Member) -> HttpResponse:
+def page(request: HttpRequest) -> HttpResponse:
     shown, suggested = practice()
-    screen = drawing(member.study.stages.get(key="align"), shown)
+    screen = {"script": static(AlignPhrases.script), "shown": shown}
     return render(request, "narrative/practice.html", {"screen": screen, "suggested": suggested})

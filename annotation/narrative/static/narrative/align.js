@@ -136,7 +136,8 @@ function mountAlignment(root, shown, { value, changed, submit }) {
     const attributes = { role: "application", "aria-label": NAMES[side], "aria-describedby": `${keysId}-${side} ${keysId}`, id: `${keysId}-${side}` };
     for (const [name, text] of Object.entries(attributes)) passages[side].node.setAttribute(name, text);
   }
-  passages.abstract.node.autofocus = matchMedia("(pointer: fine)").matches;
+  // An answer under review must not pull the page down to itself.
+  passages.abstract.node.autofocus = matchMedia("(pointer: fine)").matches && !root.closest(":disabled");
   const bar = element("div", { class: "link-bar" }, slots.abstract, linkSign(), slots.narrative, buttons.L, buttons.X);
   root.classList.add("task");
   root.append(...introduction(shown.practice_url, keysId), sideBySide(passages), bar, list, noLinks, status);
