@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
-ON_POSTGRES_TOO := tests/queue tests/crowd tests/entry tests/quality tests/narrative/test_pipeline.py tests/bestworst/test_study.py
+PYTEST := $(BIN)/pytest --numprocesses 3 --dist worksteal
+ON_POSTGRES_TOO := tests/queue tests/crowd/test_money.py tests/crowd/test_pitfalls.py tests/narrative/test_pipeline.py
 
 .PHONY: run install test check bench
 

@@ -9,6 +9,7 @@ from importlib.metadata import version
 import django
 from django.core.management import execute_from_command_line, get_commands, load_command_class
 
+from goldsmith.tuning import tune_process
 from tasks.errors import UserError
 
 COMMANDS = {
@@ -19,6 +20,7 @@ COMMANDS = {
 
 
 def main() -> None:
+    tune_process()
     os.environ["DJANGO_SETTINGS_MODULE"] = "goldsmith.settings"
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

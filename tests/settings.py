@@ -3,6 +3,10 @@ import os
 import shutil
 import tempfile
 
+from goldsmith.tuning import tune_process
+
+tune_process()
+
 # Set before the real settings load, so that no test can touch a user's own data.
 os.environ["GOLDSMITH_HOME"] = tempfile.mkdtemp(prefix="goldsmith-test-")
 os.environ["DATABASE_URL"] = os.environ.get("GOLDSMITH_TEST_POSTGRES", "")
