@@ -1,5 +1,6 @@
 """Checking the nested fields of one narrative in a file. Each function gets a value and the path to it."""
 
+import json
 from collections.abc import Collection, Hashable, Iterator
 from typing import Any
 
@@ -200,7 +201,8 @@ def _is_whole(value: Any) -> bool:
 
 def _span(value: Any, path: str, text: str) -> Span:
     if not (isinstance(value, list) and len(value) == 2 and all(map(_is_whole, value))):
-        cause = "it is missing" if value is None else f"{quoted(value)} is not a pair of whole numbers"
+        written = quoted(json.dumps(value, ensure_ascii=False))
+        cause = "it is missing" if value is None else f"{written} is not a pair of whole numbers"
         raise FieldError(path, cause, "Write [start, end]")
     start, end = map(int, value)
     remedy = "Offsets count code points from 0, and the end is just after the last character"

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from tasks.errors import UserError
 from tasks.formats import BACKUP
@@ -55,9 +55,16 @@ def reading(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
     """Damage shows when the part that has it is read, since each has a checksum."""
     try:
         with path.open("rb") as file, ZipFile(file) as archive:
+            if not all(map(_is_ordinary, archive.infolist())):
+                raise damaged(path)
             yield archive, _manifest(archive, path)
     except (BadZipFile, zlib.error, EOFError, NotImplementedError, json.JSONDecodeError, UnicodeError):
         raise damaged(path) from None
+
+
+def _is_ordinary(member: ZipInfo) -> bool:
+    is_locked = member.flag_bits & 1
+    return member.compress_type in (ZIP_STORED, ZIP_DEFLATED) and member.header_offset >= 0 and not is_locked
 
 
 def _manifest(archive: ZipFile, path: Path) -> Manifest:
@@ -69,7 +76,12 @@ def _manifest(archive: ZipFile, path: Path) -> Manifest:
         tables = {name: Table(**table) for name, table in said["tables"].items()}
         for name in [f"home/{SECRET_KEY}", *map(table_file, tables)]:
             archive.getinfo(name)
-        migrations = [(app, name) for app, name in said["migrations"]]
+        counts = [count for table in tables.values() for count in (table.rows, table.last_id)]
+        if not all(type(count) is int and 0 <= count < 2**63 for count in counts):
+            raise damaged(path)
+        migrations = [(str(app), str(name)) for app, name in said["migrations"]]
         return Manifest(said["release"], said["taken_at"], migrations, tables)
-    except (KeyError, TypeError, AttributeError):
+    except UserError:
+        raise
+    except (KeyError, TypeError, AttributeError, ValueError, RecursionError):
         raise damaged(path) from None

@@ -99,7 +99,7 @@ def _fill(archive: ZipFile, model: tables.Model, manifest: Manifest) -> None:
     with archive.open(table_file(name)) as file:
         try:
             tables.write(model, map(json.loads, file))
-        except (ValueError, TypeError, LookupError):
+        except (ValueError, TypeError, LookupError, OverflowError, RecursionError):
             raise damaged(archive.filename) from None
     if model._base_manager.count() != manifest.tables[name].rows:
         raise damaged(archive.filename)

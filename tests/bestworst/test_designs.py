@@ -1,14 +1,17 @@
 from collections import Counter
 from itertools import combinations
 from math import comb
+from random import Random
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from annotation.aggregation.adaptive import similar_tuples
 from annotation.bestworst.design.designs import balanced_tuples, tuples_for_added
 from annotation.bestworst.design.sizes import partition_sizes
+from annotation.bestworst.tuples import divide
 
 
 def design(n, size, count, seed=0, **options):
@@ -29,6 +32,39 @@ def test_a_partition_is_even_and_has_no_tuple_of_one(n, size):
     sizes = partition_sizes(n, size)
     assert sum(sizes) == n
     assert 2 <= min(sizes) <= max(sizes) <= min(min(sizes) + 1, max(size, 3))
+
+
+@given(st.integers(2, 100), st.integers(2, 8), st.integers(0, 99))
+def test_a_partition_shows_each_item_once_and_follows_its_seed(n, size, seed):
+    screens = divide(list(range(n)), size, Random(seed))
+    assert sorted(item for screen in screens for item in screen) == list(range(n))
+    assert list(map(len, screens)) == partition_sizes(n, size)
+    assert screens == divide(list(range(n)), size, Random(seed))
+
+
+@given(
+    st.lists(st.integers(0, 9), min_size=2, max_size=40),
+    st.integers(2, 8),
+    st.integers(0, 60),
+    st.integers(0, 99),
+)
+def test_adaptive_tuples_are_whole_and_never_widen_a_gap_in_appearances(earlier, size, count, seed):
+    n, earlier = len(earlier), np.array(earlier)
+    means, errors = np.random.default_rng(seed).random((2, n))
+    tuples, again = (
+        similar_tuples(means, errors, earlier, size, count, np.random.default_rng(seed)) for _ in "12"
+    )
+    assert tuples.shape == (count, min(size, n)) and np.array_equal(tuples, again)
+    assert all(len(set(row)) == len(row) for row in tuples.tolist())
+    assert np.ptp(earlier + np.bincount(tuples.ravel(), minlength=n)) <= max(np.ptp(earlier), 1)
+
+
+@given(st.integers(1, 12), st.integers(2, 8), st.integers(0, 99))
+def test_adaptive_tuples_of_certain_scores_are_neighbours(count, size, seed):
+    rng, n = np.random.default_rng(seed), count * size
+    ranks = rng.permutation(n)
+    tuples = similar_tuples(ranks, np.zeros(n), np.zeros(n, dtype=int), size, count, rng)
+    assert sorted(np.sort(ranks[tuples]).tolist()) == np.arange(n).reshape(count, size).tolist()
 
 
 @given(st.integers(2, 14), st.integers(2, 8), st.integers(1, 20), st.integers(0, 99))

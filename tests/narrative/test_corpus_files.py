@@ -139,3 +139,10 @@ def test_unreadable_documents_are_refused_by_name(tmp_path):
     with pytest.raises(UserError, match=r'"old\.txt", line 1: it is not UTF-8'):
         read(tmp_path)
     assert read_documents(tmp_path, encoding="cp1252").frame["text"].tolist() == ["Zoë left."]
+
+
+def test_prompts_that_may_be_one_are_pointed_out(tmp_path):
+    (path := tmp_path / "stories.csv").write_text("prompt,text\nLoss,We left.\nloss,We wept.\n")
+    file = read(path)
+    assert [narrative.prompt for narrative in file.narratives] == ["Loss", "loss"]
+    assert file.warnings[0].startswith('"Loss" and "loss" count as different prompts')

@@ -20,7 +20,7 @@ class Command(GoldsmithCommand):
             "file",
             type=Path,
             metavar="FILE",
-            help="labels, with a row for each answer or a column for each annotator",
+            help="a row for each answer, or a column for each annotator",
         )
         for role, meaning in ROLES.items():
             parser.add_argument(f"--{role}", metavar="C", help=meaning)
