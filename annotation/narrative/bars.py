@@ -28,6 +28,11 @@ _HAS_READ = (
     "AND seen.other_id IS NULL AND EXISTS "
     "(SELECT 1 FROM tasks_assignment WHERE task_id = seen.task_id AND member_id = %s))"
 )
+# A named writer would otherwise see the others' abstracts before writing their own.
+_WILL_READ = (
+    "EXISTS (SELECT 1 FROM narrative_subject theirs WHERE theirs.narrative_id = subject.narrative_id "
+    "AND theirs.writer = (SELECT number FROM narrative_writer WHERE member_id = %s))"
+)
 
 
 def barred(member: Member, stage: Stage, task_ids: Sequence[int]) -> set[int]:
@@ -37,8 +42,8 @@ def barred(member: Member, stage: Stage, task_ids: Sequence[int]) -> set[int]:
         own_work = f"NOT own_work AND ({_WROTE} OR {_ALIGNED})"
         condition, parameters = own_work, [member.id, member.id]
         if stage.key == "compare":
-            condition += f" OR NOT compare_after_reading AND {_HAS_READ}"
-            parameters.append(member.id)
+            condition += f" OR NOT compare_after_reading AND ({_HAS_READ} OR {_WILL_READ})"
+            parameters += [member.id, member.id]
     found = sql.rows(
         "SELECT task_id FROM narrative_subject subject, narrative_pipeline "
         f"WHERE study_id = %s AND task_id IN {sql.among(task_ids)} AND ({condition})",
