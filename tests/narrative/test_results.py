@@ -124,3 +124,10 @@ def test_a_manager_excludes_one_answer_once_and_with_a_reason(study):
     for _ in range(2):
         client.post(viewer(study), {"exclude": answer.id, "reason": "Careless"})
     assert (study.exclusions.count(), report(study)["abstract_agreement"]) == (1, None)
+
+
+def test_one_aligner_to_an_abstract_gives_no_share_of_confident_alignments():
+    study = narrative_study(1, align_answers=1)
+    finish(study, ["write", "select", "align"])
+    page = words(client_of(study).get(results(study)))
+    assert "Confident –" in page and "two people’s alignments" in page and "Precise –" not in page

@@ -38,7 +38,8 @@ phrases match, choose **Nothing aligns**.
 ALIGN_TEST = """\
 Two phrases **align** when they mean the same thing. The meaning counts, not the wording.
 
-A phrase of a story's **summary** is highlighted. Choose the phrase from an **excerpt** of the story that aligns with it.
+A phrase of a story's **summary** is highlighted. Choose the phrase from an **excerpt** of the story that
+aligns with it.
 
 After the test, you will find such pairs yourself.
 """

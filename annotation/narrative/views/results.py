@@ -39,7 +39,7 @@ def page(request: HttpRequest, member: Member) -> HttpResponse:
     context = {
         "member": member,
         "report": report,
-        "figures": _figures(report),
+        "figures": _figures(report, corpus),
         "simulated": simulated_answers(study),
         "waiting": sum(stage.tasks - stage.tasks_done for stage in stages),
     }
@@ -47,11 +47,17 @@ def page(request: HttpRequest, member: Member) -> HttpResponse:
     return render(request, "narrative/results.html", context)
 
 
-def _figures(report: Json) -> list[dict[str, str]]:
+def _figures(report: Json, corpus: list[Narrative]) -> list[dict[str, str]]:
     agreement, kappa, alignments = (
         report["abstract_agreement"],
         report["sentence_kappa"],
         report["alignments"],
+    )
+    # With one person to an abstract, no alignment can be confident, and 0% would read as poor work.
+    compared = any(
+        len({each.annotator for each in abstract.alignments}.union(abstract.nothing_aligned_by)) > 1
+        for narrative in corpus
+        for abstract in narrative.abstracts
     )
 
     def share(name: str) -> str:
@@ -74,10 +80,10 @@ def _figures(report: Json) -> list[dict[str, str]]:
         },
         {
             "title": "Confident",
-            "value": share("confident"),
+            "value": share("confident") if compared else "",
             "paper": "95%",
             "meaning": "Alignments that overlap another person’s by at least half, on both sides.",
-            "needs": "It needs an alignment.",
+            "needs": "It needs two people’s alignments for one abstract.",
         },
         {
             "title": "Precise",
