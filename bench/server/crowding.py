@@ -54,7 +54,7 @@ def _manage(http: httpx.Client, study: str, until: float) -> None:
     http.post(check.headers["location"])
     while (
         time.monotonic() < until
-        or f"{ITEMS_LOADED:,} candidates" not in http.get(f"/studies/{study}/upload/").text
+        or f"{ITEMS_LOADED:,} items" not in http.get(f"/studies/{study}/upload/").text
     ):
         http.get(f"/studies/{STUDY}/scores/").raise_for_status()
         time.sleep(2)
