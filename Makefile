@@ -3,7 +3,7 @@ BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses 3 --dist worksteal
 ON_POSTGRES_TOO := tests/queue tests/crowd/test_money.py tests/crowd/test_pitfalls.py tests/narrative/test_pipeline.py
 
-.PHONY: run install test check bench
+.PHONY: run install test check wheel bench
 
 run: install
 	$(BIN)/goldsmith serve --demo
@@ -20,6 +20,9 @@ check: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	home=$$(mktemp -d) && GOLDSMITH_HOME=$$home $(BIN)/goldsmith makemigrations --check --dry-run && rm -r $$home
+
+wheel: .venv/installed-dev
+	$(BIN)/python -m tests.wheel
 
 bench: .venv/installed-dev
 	$(BIN)/python -m bench $(ONLY)
