@@ -1,0 +1,39 @@
+"""What the commands say about every study in a data folder. As a program, it prints that as JSON."""
+
+import json
+import os
+import tempfile
+from io import StringIO
+from pathlib import Path
+
+import django
+from django.core.management import call_command
+
+
+def command(*arguments):
+    call_command(*map(str, arguments), "--json", stdout=(output := StringIO()), stderr=StringIO())
+    return json.loads(output.getvalue())
+
+
+def figures():
+    from tasks.commands import open_database
+    from tasks.models import Study
+
+    open_database()
+    return {
+        name: {"report": command("report", name), "status": command("status", name), "rows": _rows(name)}
+        for name in Study.objects.values_list("name", flat=True)
+    }
+
+
+def _rows(study):
+    with tempfile.TemporaryDirectory() as folder:
+        command("export", study, "--out", folder)
+        tables = json.loads(Path(folder, "datasheet.json").read_bytes())["tables"]
+    return {name: table["rows"] for name, table in tables.items()}
+
+
+if __name__ == "__main__":
+    os.environ["DJANGO_SETTINGS_MODULE"] = "goldsmith.settings"
+    django.setup()
+    print(json.dumps(figures()))
