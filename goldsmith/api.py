@@ -46,6 +46,7 @@ def agreement(
 
     Returns a row for each item, with `item`, `label`, `votes`, `answers` and `tied`. Its `attrs` hold
     `fleiss_kappa`, `krippendorff_alpha` and the command's other figures. `method="dawid-skene"` adds `probability`.
+    For a column for each annotator, list them: `columns={"annotator": "A,B,C"}`.
     """
     from annotation.labels.file_agreement import table_agreement
     from tasks.files import Table

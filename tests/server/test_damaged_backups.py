@@ -4,6 +4,7 @@ import zipfile
 
 import pytest
 from django.db import connection
+from django.db.transaction import atomic
 
 from goldsmith.backups.archive import MANIFEST, reading, table_file
 from goldsmith.backups.restoring import _fill
@@ -23,7 +24,7 @@ def test_damage_of_any_kind_is_called_damage(tmp_path):
     manifest = json.loads(parts[MANIFEST])
 
     def refused():
-        with pytest.raises(UserError, match="is damaged"), reading(spoilt) as (archive, said):
+        with pytest.raises(UserError, match="is damaged"), reading(spoilt) as (archive, said), atomic():
             archive.testzip()
             _fill(archive, Study, said)
 
