@@ -65,6 +65,8 @@ def test_every_kind_of_answer_is_drawn_for_review(live_server, page_of):
         page.goto(f"/studies/stories/crowd/visits/{worker.visit.id}/")
         expect(page.locator("[data-answer]")).to_contain_text("cake")
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, stage.key
+        expect(page.locator(".link-bar:visible, .task-keys:visible")).to_have_count(0)
+        assert page.evaluate("scrollY") == 0, stage.key
         worker.work()
         finish(study, [stage.key])
 
