@@ -7,6 +7,8 @@ from tasks.files import headers
 from tasks.files.problems import check_shape, empty_file, problem, quoted
 from tasks.files.table import Table, assemble
 
+_TOTALS = ("total", "totals", "grandtotal", "sum", "mean", "average")
+
 
 def find_header(rows: Sequence[Sequence[str]], expected: frozenset[str]) -> int | None:
     position = headers.expected_header(rows, expected)
@@ -48,4 +50,9 @@ def from_grid(name: str, rows: Sequence[Sequence[str]], header_at: int | None, *
         )
     if repeats:
         table.warnings.append(f"{name}: left out {repeats:,} repeat{'s' * (repeats > 1)} of the header.")
+    last = headers.filled(table.frame.iloc[-1].tolist())
+    if len(last) > 1 and headers.key(last[0]).removesuffix(":") in _TOTALS:
+        cause = f"{quoted(last[0])} is read like any other row"
+        remedy = "Remove it if it sums up the others"
+        table.warnings.append(str(table.error(cause, row=table.frame.index[-1], remedy=remedy)))
     return table

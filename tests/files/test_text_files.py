@@ -161,3 +161,9 @@ def test_paths_that_cannot_be_read(tmp_path):
     for name, message in [("absent.csv", "no such file"), (".", "is a folder"), ("big.csv", "200 MB")]:
         with pytest.raises(UserError, match=message):
             read_table(tmp_path / name)
+
+
+def test_a_row_of_totals_is_kept_and_pointed_out(read):
+    table = read("item,score\na,1\nb,2\nTotal:,3\n")
+    assert len(table.frame) == 3 and 'row 4: "Total:" is read like any other row' in table.warnings[0]
+    assert read("item\na\ntotal\n").warnings == []
