@@ -1,4 +1,8 @@
-"""Who may not take a task: writers keep to their seats, nobody judges their own work, and readers do not compare."""
+"""Who may not take a task.
+
+Writers keep to their seats, nobody judges their own work or gives an answer after seeing another's, and readers do
+not compare.
+"""
 
 from collections.abc import Sequence
 
@@ -28,10 +32,20 @@ _HAS_READ = (
     "AND seen.other_id IS NULL AND EXISTS "
     "(SELECT 1 FROM tasks_assignment WHERE task_id = seen.task_id AND member_id = %s))"
 )
-# A named writer would otherwise see the others' abstracts before writing their own.
 _WILL_READ = (
     "EXISTS (SELECT 1 FROM narrative_subject theirs WHERE theirs.narrative_id = subject.narrative_id "
     "AND theirs.writer = (SELECT number FROM narrative_writer WHERE member_id = %s))"
+)
+# A task can reopen after later ones have shown its answers. By its stage, which tasks those are.
+_SHOWS_ITS_ANSWERS = {
+    "write": "subject.writer IS NULL AND seen.narrative_id = subject.narrative_id AND seen.abstract_id IS NOT NULL",
+    "select": "seen.abstract_id = subject.abstract_id AND seen.excerpt <> ''",
+    "align": "seen.abstract_id = subject.abstract_id AND seen.excerpt = subject.excerpt "
+    "AND seen.alignment_id IS NOT NULL",
+}
+_HAS_SEEN = (
+    "EXISTS (SELECT 1 FROM narrative_subject seen WHERE {} AND EXISTS "
+    "(SELECT 1 FROM tasks_assignment WHERE task_id = seen.task_id AND member_id = %s LIMIT 1 OFFSET 0))"
 )
 
 
@@ -44,6 +58,9 @@ def barred(member: Member, stage: Stage, task_ids: Sequence[int]) -> set[int]:
         if stage.key == "compare":
             condition += f" OR NOT compare_after_reading AND ({_HAS_READ} OR {_WILL_READ})"
             parameters += [member.id, member.id]
+    if later := _SHOWS_ITS_ANSWERS.get(stage.key):
+        condition += f" OR NOT own_work AND {_HAS_SEEN.format(later)}"
+        parameters.append(member.id)
     found = sql.rows(
         "SELECT task_id FROM narrative_subject subject, narrative_pipeline "
         f"WHERE study_id = %s AND task_id IN {sql.among(task_ids)} AND ({condition})",

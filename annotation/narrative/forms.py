@@ -22,7 +22,9 @@ class PipelineForm(forms.Form):
         help_text="Each pair of writers shares one slice of the narratives, and all share one more. "
         "With 0, anyone may write, which is what a paid crowd needs.",
     )
-    own_work = forms.BooleanField(label="People may judge their own work", required=False)
+    own_work = forms.BooleanField(
+        label="People may judge their own work, and redo tasks whose answers they saw", required=False
+    )
     compare_after_reading = forms.BooleanField(
         label="People may compare abstracts of a narrative that they have read", required=False
     )

@@ -247,6 +247,8 @@ def test_excluding_a_writer_stales_all_that_was_built_on_their_abstract():
     run_jobs(study)
     stale = Counter(Task.objects.filter(stale=True).values_list("stage__key", flat=True))
     assert stale == {"compare": 1, "select": 1, "align": 1}
+    # Everyone else has seen an abstract of this story by now.
+    assert do_task(member(study, "newcomer")).task.stage.key == "write"
     finish(study)
     assert tasks(study, "align", stale=False, counted=3).count() == 2
 
