@@ -21,9 +21,17 @@ def figures():
 
     open_database()
     return {
-        name: {"report": command("report", name), "status": command("status", name), "rows": _rows(name)}
+        name: {"report": command("report", name), "status": _status(name), "rows": _rows(name)}
         for name in Study.objects.values_list("name", flat=True)
     }
+
+
+def _status(study):
+    """Without each batch's problem, which depends on the clock and on whether it was restored."""
+    status = command("status", study)
+    for batch in status["batches"]:
+        del batch["problem"]
+    return status
 
 
 def _rows(study):

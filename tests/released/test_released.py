@@ -86,12 +86,7 @@ def test_a_database_opens_with_the_same_figures(release, expected, goldsmith):
 
 def test_a_backup_restores_with_the_same_figures(release, expected, goldsmith):
     assert goldsmith.json("restore", release / "backup.zip")["held_batches"]
-    now = figures_of(goldsmith)
-    for figures in (expected["studies"], now):
-        # A restore puts the paid batch on hold.
-        for batch in figures["demo-politeness"]["status"]["batches"]:
-            del batch["problem"]
-    assert not differences(expected["studies"], now)
+    assert not differences(expected["studies"], figures_of(goldsmith))
 
 
 @pytest.mark.parametrize("study_type", LOADED)
