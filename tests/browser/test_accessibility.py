@@ -22,8 +22,9 @@ WIDE = {"width": 1200, "height": 800}
 FOR_STRANGERS = {"sign-in", "sign-in-link", "join", "enter", "visit", "narrative-practice"}
 # The rules whose result depends on colours or on the layout.
 RULES_OF_LOOKS = ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]
+NEVER_SERIOUS = {"region": {"enabled": False}}  # And slow.
 _RUN_AXE = """async (options) => {
-  const { violations } = await axe.run({ resultTypes: ["violations"], preload: false, ...options });
+  const { violations } = await axe.run({ resultTypes: ["violations"], preload: false, selectors: false, ...options });
   return violations.flatMap(({ id, nodes }) => nodes
     .filter(({ impact }) => impact === "serious" || impact === "critical")
     .map((node) => `${id} at ${node.html.slice(0, 120)}: ${node.failureSummary.replace(/\\s+/g, " ")}`));
@@ -36,7 +37,9 @@ class Inspector:
 
     def __init__(self, page, origin):
         self.page, self.origin, self.faults = page, origin, []
-        self.axe = Axe().axe_script
+        # A script tag would be refused by the content security policy.
+        page.add_init_script(Axe().axe_script)
+        page.goto("about:blank")
 
     def sign_in(self, cookies):
         self.page.context.clear_cookies()
@@ -51,10 +54,7 @@ class Inspector:
 
     def inspect(self, name):
         page = self.page
-        # A script tag would be refused by the content security policy.
-        if not page.evaluate("'axe' in window"):
-            page.evaluate(self.axe)
-        found = page.evaluate(_RUN_AXE, {})
+        found = page.evaluate(_RUN_AXE, {"rules": NEVER_SERIOUS})
         page.set_viewport_size(steps.PHONE["viewport"])
         page.emulate_media(color_scheme="dark")
         found += [f"narrow and dark, {each}" for each in page.evaluate(_RUN_AXE, {"runOnly": RULES_OF_LOOKS})]
