@@ -6,7 +6,7 @@ from django.db import transaction
 
 from tasks import jobs, people
 from tasks.errors import UserError
-from tasks.models import Assignment, Job, Member, Person, Stage, Study
+from tasks.models import Assignment, Batch, Job, Member, Person, Stage, Study
 from tasks.progress import stage_progress
 from tasks.queue.answers import submit
 from tasks.queue.claims import claim
@@ -21,6 +21,11 @@ def simulate(study: Study, *, annotators: int | None = None, most_tasks: int | N
     if study.state != Study.State.RUNNING:
         remedy = "Launch" if study.state == Study.State.DRAFT else "Resume"
         raise UserError(f"The study is not running. {remedy} it first.")
+    recruiting = Batch.objects.filter(stage__study=study, reward__gt=0).exclude(state=Batch.State.STOPPED)
+    if batch := recruiting.first():
+        raise UserError(
+            f"Simulated answers would take the tasks that batch {batch.id} pays for. Stop it first."
+        )
     if annotators is not None and not 1 <= annotators <= MOST_ANNOTATORS:
         raise UserError(f"The number of simulated annotators must be from 1 to {MOST_ANNOTATORS:,}.")
     return jobs.enqueue(

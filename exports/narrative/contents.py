@@ -76,6 +76,9 @@ def _counts(study: Study, corpus: list[Narrative]) -> Json:
         "selections": sum(len(abstract.selections) for abstract in abstracts),
         "alignments": len(alignments),
         "alignments_without_votes": sum(not alignment.votes for alignment in alignments),
+        "abstracts_aligned_twice": sum(
+            len({alignment.annotator for alignment in abstract.alignments}) > 1 for abstract in abstracts
+        ),
         "votes": sum(len(alignment.votes) for alignment in alignments),
         "annotators": len(set(names) - {UNNAMED}),
         "answers": answers,

@@ -139,6 +139,8 @@ def _figures(report: Json, counts: Json, label_method: str) -> list[str]:
             f"Confident alignments, which share at least half of the shorter phrase on both sides with another "
             f"annotator's, numbered {confident}; precise ones, which touch at most two sentences, {precise}; and "
             f"those that were both, {both}."
+            if counts["abstracts_aligned_twice"]
+            else f"Precise alignments, which touch at most two sentences, numbered {precise}."
         )
     if counts["votes"]:
         sentences.append(_LABELS[label_method])

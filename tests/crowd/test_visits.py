@@ -6,6 +6,7 @@ from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tasks import simulation
 from tasks.crowd import batches, bonuses, ledger, offers, packing, review, statuses, visiting
 from tasks.entry import consent, questions
 from tasks.errors import UserError
@@ -243,3 +244,11 @@ def test_a_visit_is_no_longer_than_was_asked_for_unless_one_task_is(db):
         made = offers.offer(stage, offers.Wishes("prolific", minutes=minutes))
         assert made.seconds <= 60 * minutes and made.batch.minutes <= minutes
     assert offers.offer(stage, offers.Wishes("prolific", minutes=1)).batch.minutes == 2
+
+
+def test_a_rehearsal_cannot_take_the_work_that_a_batch_pays_for():
+    batch = launch(draft(8))
+    study = batch.stage.study
+    study.refresh_from_db()
+    with pytest.raises(UserError, match=f"batch {batch.id} pays for"):
+        simulation.simulate(study)

@@ -117,3 +117,10 @@ def test_stories_alone_are_not_exported(tmp_path, client):
         export_study(study, tmp_path / "out")
     client.force_login(study.members.get(role="manager").person)
     assert "Nothing to export yet" in client.get(reverse("export", args=[study.name])).text
+
+
+def test_one_aligner_gives_no_figure_for_confidence(tmp_path):
+    study = narrative_study(1, align_answers=1)
+    finish(study, ["write", "compare", "select", "align"])
+    methods = datasheet(study, tmp_path)["methods"]
+    assert "Precise alignments" in methods and "Confident" not in methods
