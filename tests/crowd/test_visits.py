@@ -246,7 +246,7 @@ def test_a_visit_is_no_longer_than_was_asked_for_unless_one_task_is(db):
     assert offers.offer(stage, offers.Wishes("prolific", minutes=1)).batch.minutes == 2
 
 
-def test_a_rehearsal_cannot_take_the_work_that_a_batch_pays_for():
+def test_a_rehearsal_cannot_take_the_work_that_a_batch_pays_for(db):
     batch = launch(draft(8))
     study = batch.stage.study
     study.refresh_from_db()
