@@ -101,7 +101,7 @@ if DATABASE_URL:
     _database["OPTIONS"] = _options | _database.get("OPTIONS", {})
 else:
     _database = {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "goldsmith.sqlite",
         "NAME": GOLDSMITH_HOME / "goldsmith.sqlite3",
         "OPTIONS": {
             # A transaction that starts as a reader cannot wait for the write lock, so each takes it at once.

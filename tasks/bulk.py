@@ -8,20 +8,33 @@ from typing import Any, TypeVar
 
 from django.db import connection, models, transaction
 from django.db.backends.utils import CursorWrapper
+from django.utils import timezone
 
-from tasks.sql import among
+from tasks.sql import among, value
 
 T = TypeVar("T")
 
-SECONDS_BETWEEN_CHUNKS = 0.002
+SHORTEST_GAP, LONGEST_GAP = 0.002, 0.5
 
 
 def chunks(rows: Sequence[T], size: int) -> Iterator[Sequence[T]]:
     """Slices of `rows`, one for each short transaction, with a gap in which others can write."""
+    began = 0.0
     for start in range(0, len(rows), size):
         if start:
-            time.sleep(SECONDS_BETWEEN_CHUNKS)
+            time.sleep(_gap(time.monotonic() - began))
+        began = time.monotonic()
         yield rows[start : start + size]
+
+
+def _gap(last_chunk_took: float) -> float:
+    """Another process's writers only try SQLite now and then, so while people work it must mostly be free."""
+    if connection.vendor == "sqlite" and value(
+        "SELECT 1 FROM tasks_assignment WHERE lease_until > %s LIMIT 1",
+        connection.ops.adapt_datetimefield_value(timezone.now()),
+    ):
+        return min(2 * last_chunk_took, LONGEST_GAP)
+    return SHORTEST_GAP
 
 
 def insert(model: type[models.Model], columns: Mapping[str, Sequence[Any]], **same: Any) -> list[int]:
@@ -39,7 +52,7 @@ def insert(model: type[models.Model], columns: Mapping[str, Sequence[Any]], **sa
     }
     names = ", ".join(quote(str(fields[name].column)) for name in [*columns, *constants])
     count = len(next(iter(columns.values())))
-    rows = list(zip(*columns.values(), *(repeat(value, count) for value in constants.values()), strict=True))
+    rows = list(zip(*columns.values(), *(repeat(each, count) for each in constants.values()), strict=True))
     if not rows:
         return []
     with transaction.atomic(savepoint=False), connection.cursor() as cursor:

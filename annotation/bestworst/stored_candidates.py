@@ -19,7 +19,7 @@ from tasks.queue.supply import withdraw
 from tasks.seams import Progress
 from tasks.text import plural
 
-CANDIDATES_A_TRANSACTION = 4000
+CANDIDATES_A_TRANSACTION = 1000
 # A frame's columns that describe a candidate, and the fields that keep them.
 DETAILS = {
     "concept1": "concept1",
