@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses 3 --dist worksteal
-ON_POSTGRES_TOO := tests/queue tests/crowd/test_money.py tests/crowd/test_pitfalls.py tests/narrative/test_pipeline.py
+ON_POSTGRES_TOO := tests/queue tests/crowd/test_money.py tests/crowd/test_pitfalls.py tests/crowd/test_transactions.py
 
 .PHONY: run install test check wheel bench
 
@@ -29,9 +29,9 @@ bench: .venv/installed-dev
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+	$(BIN)/pip install --quiet $(PIP_OPTIONS) --constraint constraints.txt --editable .
 	touch $@
 
 .venv/installed-dev: .venv/installed
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,server,encoder]'
+	$(BIN)/pip install --quiet $(PIP_OPTIONS) --constraint constraints.txt --editable '.[dev,server,encoder]'
 	touch $@

@@ -11,6 +11,8 @@ from tasks.files.cells import as_cell
 from tasks.files.problems import check_shape, problem, quoted
 from tasks.files.table import Table, assemble
 
+DEEPEST_NESTING = 100
+
 
 class _Numeral(float):
     """A number that remembers its spelling, so that 1.10 can stay "1.10"."""
@@ -111,4 +113,15 @@ def _from_records(name: str, values: list[Any], rows: Sequence[int], row_word: s
 def _cell(value: Any) -> Any:
     if type(value) is str:
         return value
+    if isinstance(value, list | dict):
+        _check_depth(value, DEEPEST_NESTING)
     return value.text if isinstance(value, _Numeral) else as_cell(value)
+
+
+def _check_depth(value: Any, levels_left: int) -> None:
+    """Python's own limit differs between versions, and what only just fits here would not fit in an export."""
+    if isinstance(value, list | dict):
+        if not levels_left:
+            raise RecursionError
+        for inner in value.values() if isinstance(value, dict) else value:
+            _check_depth(inner, levels_left - 1)

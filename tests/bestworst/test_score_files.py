@@ -16,7 +16,9 @@ def test_balkans_gives_the_published_scores_and_reliability(shared_data):
     assert round(result.reliability.spearman, 4) == 0.4869
     published = read(shared_data("balkans/scored.csv")).set_index(["set", "item"])["score"]
     assert result.scores.set_index(["set", "item"])["score"].to_dict() == published.to_dict()
-    assert ["only one item" in warning and "168 times" in warning for warning in warnings] == [True]
+    lone, alike = warnings
+    assert "only one item" in lone and "168 times" in lone
+    assert "count as different items" in alike
 
 
 def test_ruddit_gives_the_published_scores_and_reliability(shared_data):

@@ -41,7 +41,7 @@ def expect_the_design(page):
 
 def design_and_preview(manager):
     steps.open_tab(manager, "Design")
-    manager.get_by_role("radio", name="Balanced").check()
+    manager.get_by_role("radio", name="Balanced For one long list").check()
     steps.fill(manager, DESIGN)
     expect(manager.locator("#work")).to_contain_text(f"{3 * TUPLES} {TUPLES} tuples × 3")
     steps.send_form(manager, "Save and preview")

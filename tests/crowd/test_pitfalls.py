@@ -268,7 +268,7 @@ def test_12_an_answer_that_was_not_saved_is_not_acknowledged(db, market):
     click = place_of(worker.ask()) | {"answer": PICK}
     with patch.object(type(batch.stage.task_kind), "store", side_effect=OperationalError("disk full")):
         browser = Client(raise_request_exception=False)
-        assert browser.post(worker.url + "answer", click, content_type="application/json").status_code == 500
+        assert browser.post(worker.url + "answer", click, content_type="application/json").status_code == 503
     assert not Answer.objects.exists() and worker.ask()["done"] == 0
     assert worker.ask("answer", **click)["done"] == 1
 
