@@ -2,7 +2,7 @@
 
 import hashlib
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import repeat
 from typing import Any, TypeVar
 
@@ -19,12 +19,16 @@ SHORTEST_GAP, LONGEST_GAP = 0.002, 0.5
 
 def chunks(rows: Sequence[T], size: int) -> Iterator[Sequence[T]]:
     """Slices of `rows`, one for each short transaction, with a gap in which others can write."""
-    began = 0.0
-    for start in range(0, len(rows), size):
-        if start:
+    return paced(rows[start : start + size] for start in range(0, len(rows), size))
+
+
+def paced(parts: Iterable[T]) -> Iterator[T]:
+    began = None
+    for part in parts:
+        if began is not None:
             time.sleep(_gap(time.monotonic() - began))
         began = time.monotonic()
-        yield rows[start : start + size]
+        yield part
 
 
 def _gap(last_chunk_took: float) -> float:

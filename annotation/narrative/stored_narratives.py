@@ -2,14 +2,13 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from time import sleep
 
 from django.db import transaction
 
 from annotation.narrative import corpus, models
 from annotation.narrative.stored_answers import Addition, annotators, store_answers
 from annotation.narrative.study_corpus import UNNAMED, person
-from tasks.bulk import SECONDS_BETWEEN_CHUNKS, insert
+from tasks.bulk import insert, paced
 from tasks.errors import UserError
 from tasks.files.problems import quoted
 from tasks.models import Study
@@ -23,7 +22,7 @@ def store_narratives(study: Study, narratives: Sequence[corpus.Narrative], progr
     """Each narrative is stored whole or not at all. One that is there already gets only its new abstracts."""
     done = 0
     added: Counter[str] = Counter()
-    for batch in _batches(narratives):
+    for batch in paced(_batches(narratives)):
         with transaction.atomic():
             study.lock()
             ids = _stored_ids(study, batch)
@@ -48,7 +47,6 @@ def _batches(narratives: Sequence[corpus.Narrative]) -> Iterator[list[corpus.Nar
         if rows >= ROWS_A_TRANSACTION:
             yield batch
             batch, rows = [], 0
-            sleep(SECONDS_BETWEEN_CHUNKS)
     if batch:
         yield batch
 

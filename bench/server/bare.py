@@ -22,6 +22,6 @@ def cycle(request: HttpRequest, study: str, action: str) -> JsonResponse:
 
 settings.ROOT_URLCONF = __name__
 urlpatterns = [
-    path("sign-in/", lambda request: JsonResponse({})),
+    path("healthz", lambda request: JsonResponse({})),
     path("studies/<slug:study>/work/<slug:action>", cycle),
 ]

@@ -86,7 +86,7 @@ class OneMachine:
 
         def answers() -> object:
             with suppress(httpx.TransportError):
-                return httpx.get(f"http://{address}/sign-in/", trust_env=False)
+                return httpx.get(f"http://{address}/healthz", trust_env=False)
 
         command = [sys.executable, "-m", "waitress", f"--listen={address}", "--threads=8", BARE]
         with Server(command, answers, env=goldsmith.env) as server:
