@@ -17,7 +17,7 @@ def run() -> None:
         if news := public_data("news/politics.jsonl"):
             timed(goldsmith, "create", "news", "--type", "best-worst")
             visitor.post(
-                "/studies/news/upload/documents/new/", files={"files": (news.name, news.read_bytes())}
+                "/studies/news/upload/documents/new/", files={"documents": (news.name, news.read_bytes())}
             )
             until(lambda: "data-job=" not in visitor.http.get("/studies/news/").text)
             _measure(visitor, "news")
