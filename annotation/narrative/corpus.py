@@ -44,6 +44,11 @@ class Abstract:
     alignments: list[Alignment] = field(default_factory=list)
     nothing_aligned_by: list[str] = field(default_factory=list)
 
+    @property
+    def aligned_twice(self) -> bool:
+        """Whether two people looked for alignments, even if one found none."""
+        return len({each.annotator for each in self.alignments}.union(self.nothing_aligned_by)) > 1
+
 
 @dataclass(slots=True)
 class Comparison:

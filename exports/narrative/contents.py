@@ -76,9 +76,7 @@ def _counts(study: Study, corpus: list[Narrative]) -> Json:
         "selections": sum(len(abstract.selections) for abstract in abstracts),
         "alignments": len(alignments),
         "alignments_without_votes": sum(not alignment.votes for alignment in alignments),
-        "abstracts_aligned_twice": sum(
-            len({alignment.annotator for alignment in abstract.alignments}) > 1 for abstract in abstracts
-        ),
+        "abstracts_aligned_twice": sum(abstract.aligned_twice for abstract in abstracts),
         "votes": sum(len(alignment.votes) for alignment in alignments),
         "annotators": len(set(names) - {UNNAMED}),
         "answers": answers,

@@ -54,11 +54,7 @@ def _figures(report: Json, corpus: list[Narrative]) -> list[dict[str, str]]:
         report["alignments"],
     )
     # With one person to an abstract, no alignment can be confident, and 0% would read as poor work.
-    compared = any(
-        len({each.annotator for each in abstract.alignments}.union(abstract.nothing_aligned_by)) > 1
-        for narrative in corpus
-        for abstract in narrative.abstracts
-    )
+    compared = any(abstract.aligned_twice for narrative in corpus for abstract in narrative.abstracts)
 
     def share(name: str) -> str:
         return f"{alignments[name] / alignments['total']:.1%}" if alignments["total"] else ""
