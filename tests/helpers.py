@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from django.db import connection
+from django.test import Client
 from django.utils import timezone
 
 from annotation.bestworst.design import plans
@@ -106,3 +107,18 @@ def at_once(act, arguments):
 
     with ThreadPoolExecutor(len(arguments)) as pool:
         return list(pool.map(run, arguments))
+
+
+class Colleague:
+    def __init__(self, study, name="annotator-1"):
+        self.member, self.client = member(study, name), Client()
+        self.client.force_login(self.member.person)
+        self.url = f"/studies/{study.name}/work/"
+
+    def post(self, action, **body):
+        return self.client.post(self.url + action, body, content_type="application/json")
+
+    def ask(self, action="next", **body):
+        response = self.post(action, **body)
+        assert response.status_code == 200, response.text
+        return response.json()

@@ -1,7 +1,6 @@
 import json
 
 import pytest
-from django.test import Client
 
 from exports.export import export_study
 from tasks import jobs, simulation
@@ -9,21 +8,13 @@ from tasks.entry import attempts, consent, questions
 from tasks.errors import UserError
 from tasks.models import Answer, Assignment, Attempt
 from tasks.seams import Example
-from tests.helpers import answer_task, at_once, best_worst_study, claim, member
+from tests.helpers import Colleague, answer_task, at_once, best_worst_study, claim, member
 from tests.narrative.helpers import narrative_study
 
 RIGHT, WRONG = {"best": 0, "worst": 2}, {"best": 2, "worst": 0}
 
 
-class Annotator:
-    def __init__(self, study, name="annotator-1"):
-        self.member, self.client = member(study, name), Client()
-        self.client.force_login(self.member.person)
-        self.url = f"/studies/{study.name}/work/"
-
-    def post(self, action, **body):
-        return self.client.post(self.url + action, body, content_type="application/json")
-
+class Annotator(Colleague):
     def ask(self, action="next", **body):
         return self.post(action, **body).json()
 

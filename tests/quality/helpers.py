@@ -4,7 +4,7 @@ from django.test import Client
 
 from tasks.entry import questions
 from tasks.seams import Example
-from tests.helpers import best_worst_study, member
+from tests.helpers import best_worst_study
 
 
 def numbers_study(items=12, checks=0, rate=20, **options):
@@ -46,21 +46,6 @@ def states(who, choose=careful, seconds=8, until=lambda state: False):
     while met[-1]["status"] == "work" and not until(met[-1]):
         met.append(answer(who, met[-1], choose, seconds))
     return met
-
-
-class Colleague:
-    def __init__(self, study, name="annotator-1"):
-        self.member, self.client = member(study, name), Client()
-        self.client.force_login(self.member.person)
-        self.url = f"/studies/{study.name}/work/"
-
-    def post(self, action, **body):
-        return self.client.post(self.url + action, body, content_type="application/json")
-
-    def ask(self, action="next", **body):
-        response = self.post(action, **body)
-        assert response.status_code == 200, response.text
-        return response.json()
 
 
 def manager_of(study):

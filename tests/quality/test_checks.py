@@ -14,9 +14,9 @@ from tasks.progress import stage_progress
 from tasks.quality import figures
 from tasks.queue import checks
 from tests.crowd.helpers import Worker, launch
-from tests.helpers import at_once
+from tests.helpers import Colleague, at_once
 from tests.narrative.helpers import finish, narrative_study
-from tests.quality.helpers import Colleague, answer, backwards, careful, is_check, numbers_study, states
+from tests.quality.helpers import answer, backwards, careful, is_check, numbers_study, states
 
 
 def outline(value):

@@ -14,9 +14,9 @@ from tasks.models import Assignment, Member, Task
 from tasks.quality import figures, rules
 from tasks.queue import answers, exclusions
 from tests.crowd.helpers import Worker, launch, tend
-from tests.helpers import claim, lapse, member, run_jobs
+from tests.helpers import Colleague, claim, lapse, member, run_jobs
 from tests.narrative.helpers import configure, do_task, finish, narrative_study
-from tests.quality.helpers import Colleague, answer, careful, lazy, manager_of, numbers_study, states
+from tests.quality.helpers import answer, careful, lazy, manager_of, numbers_study, states
 
 pytestmark = pytest.mark.django_db
 

@@ -17,9 +17,9 @@ from tasks.models import Acceptance, Answer, Attempt, CheckAnswer, Person, Role,
 from tasks.queue import exclusions
 from tests.crowd.helpers import Worker, launch, ten_tasks, tend
 from tests.crowd.markets import on
-from tests.helpers import answer_task, best_worst_study, claim, load_rows, member, run_jobs
+from tests.helpers import Colleague, answer_task, best_worst_study, claim, load_rows, member, run_jobs
 from tests.narrative.helpers import do_task, finish, narrative_study
-from tests.quality.helpers import Colleague, numbers_study, states
+from tests.quality.helpers import numbers_study, states
 
 
 def tables_holding(text):
