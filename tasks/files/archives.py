@@ -4,14 +4,16 @@ import copy
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tasks import limits
+from tasks.errors import UserError
 from tasks.files.problems import check_cells, check_unpacked, problem
 
 # What a damaged or locked archive raises, besides OSError. RuntimeError covers NotImplementedError.
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError)
+_NAME_IS_UTF_8 = 0x800
 _PIECE_BYTES = 1024**2
 
 
@@ -21,6 +23,25 @@ def open_archive(path: Path) -> Iterator[zipfile.ZipFile]:
         check_methods(path.name, archive)
         check_unpacked(path.name, sum(member.file_size for member in archive.infolist()))
         yield archive
+
+
+@contextmanager
+def refusing_damage(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except UserError:
+        raise
+    except DAMAGE:
+        cause = "it is damaged, has a password or is not an ordinary zip archive"
+        raise problem(path.name, cause, "Zip the files again, with no password") from None
+
+
+def name_of(member: zipfile.ZipInfo) -> str:
+    """macOS writes names in UTF-8 and does not say so."""
+    if not member.flag_bits & _NAME_IS_UTF_8:
+        with suppress(UnicodeError):
+            return member.filename.encode("cp437").decode()
+    return member.filename
 
 
 def check_methods(name: str, archive: zipfile.ZipFile) -> None:

@@ -5,12 +5,11 @@ from pathlib import Path, PurePath, PurePosixPath
 from typing import NamedTuple
 
 from tasks import limits
-from tasks.errors import UserError
 from tasks.file_options import AUTOMATIC, FileOptions
-from tasks.files.archives import DAMAGE, open_archive, pieces
+from tasks.files.archives import name_of, open_archive, pieces, refusing_damage
 from tasks.files.cells import FORBIDDEN, forbidden_cause
 from tasks.files.headers import expected_keys
-from tasks.files.problems import check_file_size, problem, quoted
+from tasks.files.problems import check_file_size, problem, quoted, unreadable
 from tasks.files.read import check_file, decode, read_table
 from tasks.files.separators import plain_text_split
 from tasks.files.table import Table, assemble
@@ -54,8 +53,7 @@ def read_documents(
             if not plain_text_split(decode(path.name, data, encoding), expected_keys(expect), options):
                 return _as_table(path.name, [(PurePath(path.name), data)], encoding, most)
     except OSError as error:
-        cause = f"it cannot be read ({error.strerror or error})"
-        raise problem(str(error.filename or path), cause, "Check its path and permissions") from None
+        raise unreadable(path, error) from None
     return read_table(path, options, expect=expect)
 
 
@@ -80,24 +78,18 @@ def _in_folder(folder: Path) -> Iterator[Entry]:
 
 def _in_archive(path: Path) -> Iterator[Entry]:
     check_file_size(path.name, path.stat().st_size)
-    try:
-        with open_archive(path) as archive:
-            named = [(PurePosixPath(each.filename.replace("\\", "/")), each) for each in archive.infolist()]
-            files = [(name, each) for name, each in named if not each.is_dir() and not _is_hidden(name)]
-            # Zipping a folder puts its name before every file's, and the ids should be the folder's own.
-            wrapped = len({name.parts[0] for name, _ in files}) == 1 and len(files[0][0].parts) > 1
-            for name, member in files:
-                inner = PurePosixPath(*name.parts[wrapped:])
-                if not _is_text(name):
-                    yield inner, None
-                    continue
-                check_file_size(f"{path.name}, {quoted(name)}", member.file_size)
-                yield inner, b"".join(pieces(archive, member))
-    except UserError:
-        raise
-    except DAMAGE:
-        cause = "it is damaged, has a password or is not an ordinary zip archive"
-        raise problem(path.name, cause, "Zip the .txt files again, with no password") from None
+    with refusing_damage(path), open_archive(path) as archive:
+        named = [(PurePosixPath(name_of(each).replace("\\", "/")), each) for each in archive.infolist()]
+        files = [(name, each) for name, each in named if not each.is_dir() and not _is_hidden(name)]
+        # Zipping a folder puts its name before every file's, and the ids should be the folder's own.
+        wrapped = len({name.parts[0] for name, _ in files}) == 1 and len(files[0][0].parts) > 1
+        for name, member in files:
+            inner = PurePosixPath(*name.parts[wrapped:])
+            if not _is_text(name):
+                yield inner, None
+                continue
+            check_file_size(f"{path.name}, {quoted(name)}", member.file_size)
+            yield inner, b"".join(pieces(archive, member))
 
 
 def _as_table(name: str, entries: Iterable[Entry], encoding: str | None, most: Most) -> Table:

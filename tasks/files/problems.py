@@ -21,6 +21,11 @@ def empty_file(name: str) -> UserError:
     return problem(name, "the file is empty", "Add a header and at least one row")
 
 
+def unreadable(path: object, error: OSError) -> UserError:
+    cause = f"it cannot be read ({error.strerror or error})"
+    return problem(str(error.filename or path), cause, "Check its path and permissions")
+
+
 def check_file_size(name: str, size: int) -> None:
     if size > limits.MAX_FILE_BYTES:
         raise problem(name, "it is larger than the limit of 200 MB", "Split it into smaller files")

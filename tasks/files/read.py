@@ -9,7 +9,7 @@ from tasks.file_options import AUTOMATIC, FileOptions
 from tasks.files.cells import FORBIDDEN, forbidden_cause, has_forbidden
 from tasks.files.delimited import read_delimited, read_plain_text
 from tasks.files.headers import expected_keys
-from tasks.files.problems import check_file_size, check_shape, empty_file, problem, quoted
+from tasks.files.problems import check_file_size, check_shape, empty_file, problem, quoted, unreadable
 from tasks.files.records import read_json
 from tasks.files.table import Table
 from tasks.formats import refuse_newer_export
@@ -43,9 +43,7 @@ def read_table(path: Path, options: FileOptions = AUTOMATIC, *, expect: Iterable
     except FileNotFoundError:
         raise problem(str(path), "there is no such file", "Check its name and folder") from None
     except OSError as error:
-        raise problem(
-            str(path), f"it cannot be read ({error.strerror})", "Check its path and permissions"
-        ) from None
+        raise unreadable(path, error) from None
     _check_text(name, text)
     if suffix in (".csv", ".tsv"):
         return read_delimited(name, text, expected, options)

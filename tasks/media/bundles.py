@@ -3,24 +3,22 @@
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from tasks import limits
-from tasks.errors import UserError
 from tasks.file_options import FileOptions
 from tasks.files import Table, read_table
-from tasks.files.archives import DAMAGE, open_archive, pieces
-from tasks.files.problems import check_file_size, problem, quoted
+from tasks.files.archives import name_of, open_archive, pieces, refusing_damage
+from tasks.files.problems import check_file_size, problem, quoted, unreadable
 from tasks.media import checking, names
 
 # A .txt file beside images is a note or a caption far more often than a table.
 TABLE_ENDINGS = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".ndjson", ".parquet")
 LITTER = ("__macosx", "thumbs.db", "desktop.ini")
-NAME_IS_UTF_8 = 0x800
 
 
 class Entry(NamedTuple):
@@ -84,41 +82,21 @@ def opened(path: Path, *, needs_folders: bool = False) -> Iterator[Bundle]:
             yield Bundle(path.resolve().name, _sorted(path.name, _in_folder(path)), "")
             return
         check_file_size(path.name, path.stat().st_size)
-        with _reading_zip(path), open_archive(path) as archive:
+        with refusing_damage(path), open_archive(path) as archive:
             members = [each for each in archive.infolist() if not each.is_dir()]
         with zipfile.ZipFile(path) as archive:
             found = (
-                (_name(each), Entry(each.file_size, partial(_unpack, path, archive, each)))
+                (name_of(each), Entry(each.file_size, partial(_unpack, path, archive, each)))
                 for each in members
             )
             yield _unwrapped(path.name, _sorted(path.name, found), needs_folders)
     except OSError as error:
-        cause = f"it cannot be read ({error.strerror or error})"
-        raise problem(str(error.filename or path), cause, "Check its path and permissions") from None
-
-
-@contextmanager
-def _reading_zip(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except UserError:
-        raise
-    except DAMAGE:
-        cause = "it is damaged, has a password or is not an ordinary zip archive"
-        raise problem(path.name, cause, "Zip the files again, with no password") from None
+        raise unreadable(path, error) from None
 
 
 def _unpack(path: Path, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
-    with _reading_zip(path):
+    with refusing_damage(path):
         return b"".join(pieces(archive, member))
-
-
-def _name(member: zipfile.ZipInfo) -> str:
-    """macOS writes names in UTF-8 and does not say so."""
-    if not member.flag_bits & NAME_IS_UTF_8:
-        with suppress(UnicodeError):
-            return member.filename.encode("cp437").decode()
-    return member.filename
 
 
 def _in_folder(folder: Path) -> list[tuple[str, Entry]]:

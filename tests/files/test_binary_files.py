@@ -9,6 +9,7 @@ import pytest
 
 from tasks import limits
 from tasks.errors import UserError
+from tasks.files import read_documents
 
 
 def workbook(**sheets):
@@ -61,6 +62,14 @@ def test_the_sheet_is_chosen_only_when_clear(read):
         read(both, "a.xlsx")
     with pytest.raises(UserError, match='no sheet "Three"'):
         read(both, "a.xlsx", sheet="Three")
+
+
+def test_documents_keep_their_names_in_a_zip_from_macos(tmp_path):
+    """Its names are UTF-8, without the flag that says so."""
+    with zipfile.ZipFile(path := tmp_path / "a.zip", "w") as archive:
+        archive.writestr("stories/Zo##.txt", "We left.")
+    path.write_bytes(path.read_bytes().replace(b"Zo##", "Zoë".encode()))
+    assert read_documents(path).frame["id"].tolist() == ["Zoë"]
 
 
 def test_parquet_types(read):
