@@ -24,7 +24,7 @@ def items_of(study: Study) -> Items:
 
 
 def label(item: Item) -> str:
-    return f"“{one_line(item.id or item.text, 60)}”"
+    return f"“{one_line(item.title, 60)}”"
 
 
 def counted(study: Study, items: Sequence[Item]) -> str:

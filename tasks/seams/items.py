@@ -1,11 +1,20 @@
 """How a study type lets a manager see, correct and withdraw what it asks about."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from django.utils.text import Truncator
+
 from tasks.models import Member, Study, Task
 from tasks.seams.values import Json, Progress
+
+
+def title_of(id: str, text: str) -> str:
+    """What a page calls an item: its id, or its first words if it has none or only the hash that a loader gave it."""
+    is_hash = re.fullmatch("[0-9a-f]{12}", id) and not id.isdigit()
+    return id if id and not is_hash else Truncator(" ".join(text[:200].split())).chars(60)
 
 
 @dataclass(frozen=True)
@@ -15,6 +24,10 @@ class Item:
     text: str
     group: str  # such as its set, or ""
     withdrawn: bool
+
+    @property
+    def title(self) -> str:
+        return title_of(self.id, self.text)
 
 
 @dataclass(frozen=True)

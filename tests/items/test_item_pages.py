@@ -6,7 +6,7 @@ from tasks.items import changes
 from tasks.models import Comment, Role
 from tests.helpers import answer_task, best_worst_study, member, run_jobs
 from tests.items.helpers import client_of, item, report, word_study
-from tests.narrative.helpers import narrative_study
+from tests.narrative.helpers import load_records, narrative_study
 
 ITEMS = "/studies/words/items/"
 
@@ -125,3 +125,14 @@ def test_a_narrative_has_the_same_pages(db):
     page = client.post(url, {"text": story.text + " The end.", "seen": fingerprint(story.text)}, follow=True)
     assert "The end.</ins>" in page.text
     assert "Withdrew" in client.post(f"{base}withdrawal/?item={story.number}", follow=True).text
+
+
+def test_a_narrative_with_no_id_is_called_by_its_first_words(db):
+    study = narrative_study(0, launch=False)
+    load_records(study, [{"text": "We left\nat dawn."}])
+    story, client = item(study, "We left\nat dawn."), client_of(study.members.first())
+    base = f"/studies/{study.name}/items/"
+    page = client.get(f"{base}{story.number}/").text
+    assert "<title>We left at dawn." in page and f"Its id in files: <code>{story.id}</code>" in page
+    page = client.post(f"{base}withdrawal/?item={story.number}", follow=True)
+    assert "Withdrew “We left at dawn.”" in page.text
