@@ -1,11 +1,15 @@
 """What a user can say about how a file is read. It is light, and needs neither Django nor pandas."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 QUOTES = ("csv", "none")
 PICKS = ("texts", "positions")
 FOLDERS = ("sets", "systems", "none")
+_FLAGS = re.compile(
+    r' \(--(column|folders|no-header|picks|quotes|raw|skip-invalid|update)\b("[^"]*"|[^()"])*\)'
+)
 
 
 @dataclass(frozen=True)
@@ -23,3 +27,8 @@ class FileOptions:
 
 
 AUTOMATIC = FileOptions()
+
+
+def without_flags(message: str) -> str:
+    """For a page or the REST API. A message about a file names an option in words, and then its flag in brackets."""
+    return _FLAGS.sub("", message)

@@ -11,7 +11,8 @@ from django.db import transaction
 from ranking.corpus import documents, review
 from ranking.corpus.extracting import start_extraction
 from tasks import jobs
-from tasks.file_options import FileOptions
+from tasks.errors import UserError
+from tasks.file_options import FileOptions, without_flags
 from tasks.models import Job, Study
 from tasks.seams import Progress
 from tasks.studies import uploads
@@ -81,12 +82,17 @@ def _store(study: Study, files: Files, options: FileOptions) -> tuple[Sequence[s
     """Returns the concepts to look for, and any warnings."""
     from ranking.corpus.uploads import joined_documents, uploaded_concepts, uploaded_documents
 
-    if files["listing"]:
-        texts, warnings = joined_documents(files["documents"][0], files["listing"][0], options.encoding)
-    else:
-        texts, warnings = uploaded_documents(files["documents"], options)
-    own, doubts = uploaded_concepts(files["concepts"][0], options.encoding) if files["concepts"] else ([], [])
-    warnings += doubts
+    try:
+        if files["listing"]:
+            texts, warnings = joined_documents(files["documents"][0], files["listing"][0], options.encoding)
+        else:
+            texts, warnings = uploaded_documents(files["documents"], options)
+        own, doubts = (
+            uploaded_concepts(files["concepts"][0], options.encoding) if files["concepts"] else ([], [])
+        )
+    except UserError as error:
+        raise UserError(without_flags(str(error))) from None
+    warnings = list(map(without_flags, warnings + doubts))
     if known := len(texts) - documents.add_documents(study, texts):
         warnings.append(f"Left out {plural(known, 'document')} that the study already has.")
     return own or review.concept_list(study), warnings

@@ -43,7 +43,7 @@ def read_delimited(
     if re.search(r"'[=+\-@]", text) and re.search(r"""(?:^|[,;\t])"?'[=+\-@]""", text, re.MULTILINE):
         table.warnings.append(
             f"{name}: some cells start with an apostrophe that may be a guard against formulas, and it is read as "
-            "part of the text. If the file is an export, export it with --raw or in another format."
+            "part of the text. If the file is an export, export its exact text (--raw) or another format."
         )
     return table
 

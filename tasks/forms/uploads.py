@@ -16,7 +16,9 @@ MOST_MEGABYTES = limits.MAX_FILE_BYTES // 1024**2
 FILE_TOO_LARGE = f"The file is larger than the limit of {MOST_MEGABYTES} MB. Split it."
 PASTE_TOO_LARGE = "That is more than the 1 MB that can be pasted. Save it as a .txt file and upload that."
 
-UPDATE_LABEL = "Correct the items whose id or file name is known already. They keep their answers"
+UPDATE_LABEL = (
+    "Load it as an update: correct the items whose id or file name is known. They keep their answers"
+)
 
 
 def model_field() -> forms.CharField:

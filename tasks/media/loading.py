@@ -151,7 +151,7 @@ def gather(study: Study, path: Path, options: ReadOptions, expect: Iterable[str]
                 continue
             checking.examine(bundle.place(inner), *file)
             if name in checked and not options.update:
-                remedy = "Rename it or its folder. To replace the study's file instead, load it with --update"
+                remedy = "Rename it or its folder. To replace the study's file instead, load it as an update (--update)"
                 raise problem(bundle.place(inner), "the study has another file of this name", remedy)
             found.replaced += [name] * (name in checked)
     return found

@@ -4,7 +4,7 @@ import re
 import secrets
 import shutil
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -13,9 +13,10 @@ from django.db import transaction
 
 from tasks import jobs
 from tasks.errors import UserError
+from tasks.file_options import without_flags
 from tasks.models import Job, Study
 from tasks.scratch import scratch
-from tasks.seams import Item, Progress, ReadOptions
+from tasks.seams import Item, Progress, Reading, ReadOptions
 from tasks.studies import loading, prepared, revisions
 
 # Pasted text is kept as a file, with one item on each line.
@@ -98,12 +99,20 @@ class Preview:
     suggested: Mapping[str, str] = field(default_factory=dict)
 
 
+def _read(study: Study, path: Path, options: ReadOptions) -> Reading:
+    try:
+        reading = loading.read_file(study, path, options)
+    except UserError as error:
+        raise UserError(without_flags(str(error))) from None
+    return replace(reading, warnings=list(map(without_flags, reading.warnings)))
+
+
 def _preview(study: Study, token: str, options: dict[str, Any]) -> Preview:
     from tasks.media.bundles import read_table_in
 
     path, chosen = find(study, token), ReadOptions(**options)
     try:
-        read = loading.read_file(study, path, chosen)
+        read = _read(study, path, chosen)
     except UserError as error:
         problem = str(error)
     else:
@@ -116,7 +125,9 @@ def _preview(study: Study, token: str, options: dict[str, Any]) -> Preview:
         return Preview(problem)
     if table is None:
         return Preview(problem, only_files="set" in study.study_type.column_roles)
-    return Preview(problem, list(table.frame.columns), table.first_rows, table.warnings)
+    return Preview(
+        problem, list(table.frame.columns), table.first_rows, list(map(without_flags, table.warnings))
+    )
 
 
 PREVIEW = prepared.Value("upload", "Reading the file", _preview, revisions.of_contents)
@@ -126,7 +137,7 @@ def validate(study: Study, token: str, options: ReadOptions) -> Sequence[str]:
     """Read the whole file, and return its warnings. One that cannot be loaded is discarded."""
     try:
         if is_small(path := find(study, token)):
-            return loading.read_file(study, path, options).warnings
+            return _read(study, path, options).warnings
         preview = PREVIEW.read(PREVIEW.wait(study, {"token": token, "options": asdict(options)}))
         if preview.problem:
             raise UserError(preview.problem)
@@ -154,7 +165,7 @@ def load_upload(
 ) -> str:
     study = Study.objects.get(id=study_id)
     if outcome is None:
-        reading = loading.read_file(study, find(study, token), ReadOptions(**options))
+        reading = _read(study, find(study, token), ReadOptions(**options))
         [outcome] = loading.store_readings(study, [reading], progress)
         note_outcome(study, token, outcome)
     discard(study, token)

@@ -4,8 +4,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 
+from tasks.errors import UserError
 from tests.api.helpers import Script
-from tests.helpers import run_jobs
+from tests.helpers import load, run_jobs
 from tests.narrative.corpora import empty_study
 from tests.pages.conftest import site as site
 
@@ -44,6 +45,21 @@ def test_the_page_shows_unknown_columns_and_is_told_that_they_are_judgments(site
     for choice in query.split("&"):
         assert f'<select name="{choice.partition("=")[0]}"' in page.text
     assert "1 judgment of 2 items" in site.get(f"{path}?{query}").text
+
+
+def test_only_a_command_is_told_of_flags(site, tmp_path):
+    (path := tmp_path / "a.csv").write_text(judged := "Item1,Item2,BestItem,WorstItem\nfig,yam,nut,yam\n")
+    with pytest.raises(UserError, match=r"or leave out invalid answers \(--skip-invalid\)\.$"):
+        load(site.study, path)
+    assert "or leave out invalid answers.</p>" in upload(site, judged)[0].text
+    assert "say that there is no header. If" in upload(site, "Come in\nSit down\n")[0].text
+    page = site.post("upload/documents/new/", documents=SimpleUploadedFile("a.csv", b"a,b\n1,2\n"))
+    assert "or say which it is." in page.text
+
+    api = Script(site.members["manager"].person, site.study)
+    assert "or leave out invalid answers." in api.load(SimpleUploadedFile("a.csv", judged.encode())).text
+    said = api.load(SimpleUploadedFile("a.csv", b"Come in (--now)\nSit down\n")).json()["warnings"][0]
+    assert '"Come in (--now)"' in said and "there is no header. If" in said
 
 
 def test_the_page_reads_stories_with_quotes_as_text(db, client, settings, tmp_path):

@@ -50,7 +50,7 @@ def check(study: Study, table: Table, frame: pd.DataFrame) -> list[str]:
         return []
     return [
         f"{table.name}: the study keeps the context that it has for {plural(kept, 'set')}. "
-        "To take this file's instead, load it with --update."
+        "To take this file's instead, load it as an update (--update)."
     ]
 
 

@@ -155,7 +155,7 @@ def _read_one(
     if form is None:
         raise table.error(
             f"it has no columns of judgments. Its columns are {table.listed_columns}",
-            remedy="Say which is which with --column ROLE=HEADER. With a row for each item shown, the roles are "
+            remedy="Say which is which (--column ROLE=HEADER). With a row for each item shown, the roles are "
             "tuple, item and pick. With a row for each judgment, they are item1, item2 and so on, best and "
             "worst. Either may have annotator and set.",
         )
@@ -164,7 +164,7 @@ def _read_one(
     for role in LONG if form == "long" else (*ITEM_ROLES[:last_item], "best", "worst"):
         if role not in found:
             cause = f"there is no column {quoted(ROLES[role][0])}. Its columns are {table.listed_columns}"
-            raise table.error(cause, remedy=f"Say which it is with --column {role}=HEADER")
+            raise table.error(cause, remedy=f"Say which it is (--column {role}=HEADER)")
     roles = ("criterion", "context", *(("system",) if form == "long" else SYSTEM_ROLES[:last_item]))
     subjects, warnings = find_subjects(table, {role: SUBJECTS[role] for role in roles}, columns, found)
     found |= subjects
@@ -173,7 +173,7 @@ def _read_one(
         part = read_wide(table, found, skip_invalid, picks)
     elif picks == "positions":
         cause = "it has a row for each item shown, so its picks cannot be positions"
-        raise table.error(cause, remedy="Leave out --picks")
+        raise table.error(cause, remedy="Do not say that they are (--picks)")
     else:
         part = read_long(table, found, skip_invalid)
     if part.invalid.all():

@@ -61,7 +61,7 @@ def read_wide(table: Table, found: Mapping[str, str], skip_invalid: bool, readin
             if (picks != placed).any() and (numbered or (picks[given] == NONE).any()):
                 warnings.append(
                     f"{table.name}: the picks are read as the items' texts, but could be positions. "
-                    "Say which with --picks texts or --picks positions."
+                    "Say which they are (--picks texts or --picks positions)."
                 )
     if reading == "positions":
         picks, remedy = placed, f"Write 1 or A for {quoted(headers[0])}, and so on"

@@ -21,7 +21,7 @@ from tasks.text import plural
 def read(study: Study, table: Table, options: ReadOptions) -> Reading:
     if options.update:
         cause = "it holds judgments, and only a list of items can correct items"
-        raise table.error(cause, remedy="Load it without --update")
+        raise table.error(cause, remedy="Do not load it as an update (--update)")
     people, models = judgment_files.read_apart(
         [table],
         options.columns,

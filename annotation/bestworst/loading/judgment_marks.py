@@ -23,7 +23,7 @@ class Faults:
         """`judgments` selects all that have the fault; the rest describes the first of them."""
         self.invalid[judgments] = True
         if not self.skip:
-            remedy = f"{remedy}, or skip invalid judgments (--skip-invalid)."
+            remedy = f"{remedy}, or leave out invalid answers (--skip-invalid)."
             raise self.table.error(cause, row=int(row), column=column, remedy=remedy)
 
 

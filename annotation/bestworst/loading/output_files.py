@@ -16,9 +16,7 @@ OUTPUT_ROLES = tuple(f"output{number}" for number in range(1, 9))
 CONTEXT_HEADERS = ("context", "source", "prompt", "article", "document", "question", "input", "instruction")
 MOST_SYSTEMS = 100
 LONGEST_SOURCE_NAME = 40
-HOW_TO_CHOOSE = (
-    "choose it as the context (on the page that checks an upload, or with --column context=HEADER)"
-)
+HOW_TO_CHOOSE = "choose it as the context (--column context=HEADER)"
 
 
 def output_columns(table: Table, found: Mapping[str, str]) -> list[str]:
@@ -150,5 +148,5 @@ def likely_context(table: Table, found: Mapping[str, str], sets: pd.Series | Non
 
 
 def suggestion(header: str) -> str:
-    how = HOW_TO_CHOOSE.replace("HEADER", quoted(header) if " " in header else header)
+    how = HOW_TO_CHOOSE.replace("HEADER", header if header.isidentifier() else quoted(header))
     return f"The column {quoted(header)} looks like the source. For annotators to see it, {how}."

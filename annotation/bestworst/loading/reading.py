@@ -54,7 +54,7 @@ def _read_table(study: Study, table: Table, options: ReadOptions) -> Reading:
         candidates = candidate_files.read_candidates(table, chosen)
         candidates.warnings.append(
             f"{table.name}: the study has another text from a system for a source, so these are plain items. "
-            "To correct outputs, load the file with --update."
+            "To correct outputs, load the file as an update (--update)."
         )
     return replace(_candidates(study, table, candidates, options), suggested=candidates.suggested)
 

@@ -65,7 +65,7 @@ def new_outputs(study: Study, table: Table, frame: pd.DataFrame) -> tuple[pd.Dat
     rows = zip(frame.index, frame["item"], found, strict=True)
     if differing := [row for row, text, item in rows if item and item.text != text]:
         what = rows_warning(table, "the study has another text from this system for this source", differing)
-        warnings.append(f"{what} To correct it, load the file with --update.")
+        warnings.append(f"{what} To correct it, load the file as an update (--update).")
     new = frame[[each is None for each in found]]
     withdrawn = {(item.group, item.text) for item in known.values() if item.withdrawn}
     if gone := [row for row, *key in new[["set", "item"]].itertuples() if tuple(key) in withdrawn]:

@@ -46,7 +46,9 @@ def missed_corrections(study: Study, table: Table, frame: pd.DataFrame) -> list[
     if not new:
         return []
     what = "an item with this id has another text, so the row is added as a second item"
-    return [f"{rows_warning(table, what, new)} To correct the first instead, load the file with --update."]
+    return [
+        f"{rows_warning(table, what, new)} To correct the first instead, load the file as an update (--update)."
+    ]
 
 
 def find_corrections(study: Study, table: Table, read: Candidates) -> tuple[list[Correction], pd.DataFrame]:
