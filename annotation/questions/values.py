@@ -43,7 +43,7 @@ def value_of(kind: str, rows: list[Row]) -> Any:
 def store(answer_id: int, item_id: int, asks: Mapping[int, Ask], answers: Json) -> None:
     """`asks` are by their questions' ids."""
     sql.rows(
-        "INSERT INTO questions_about (answer_id, item_id) VALUES (%s, %s) RETURNING item_id",
+        "INSERT INTO questions_about (answer_id, item_id) VALUES (%s, %s)",
         answer_id,
         item_id,
     )
@@ -56,8 +56,7 @@ def store(answer_id: int, item_id: int, asks: Mapping[int, Ask], answers: Json) 
         some = rows[first : first + ROWS_A_STATEMENT]
         sql.rows(
             'INSERT INTO questions_value (answer_id, question_id, label, number, text, start, "end") VALUES '
-            + ", ".join(["(%s, %s, %s, %s, %s, %s, %s)"] * len(some))
-            + " RETURNING id",
+            + ", ".join(["(%s, %s, %s, %s, %s, %s, %s)"] * len(some)),
             *(cell for row in some for cell in row),
         )
 

@@ -3,7 +3,7 @@
 import hashlib
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import repeat
+from itertools import chain, repeat
 from typing import Any, TypeVar
 
 from django.db import connection, models, transaction
@@ -15,6 +15,7 @@ from tasks.db.sql import among, value
 T = TypeVar("T")
 
 SHORTEST_GAP, LONGEST_GAP = 0.002, 0.5
+ROWS_A_STATEMENT = 50
 
 
 def chunks(rows: Sequence[T], size: int) -> Iterator[Sequence[T]]:
@@ -66,12 +67,24 @@ def insert(model: type[models.Model], columns: Mapping[str, Sequence[Any]], **sa
     with transaction.atomic(savepoint=False), connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             return _copy(cursor, model, names, rows)
-        cursor.executemany(f"INSERT INTO {meta.db_table} ({names}) VALUES {among(rows[0])}", rows)
+        _insert_in_blocks(cursor, model, names, rows)
         if not meta.auto_field:
             return []
         # SQLite has one writer at a time, so the ids are the last ones.
         (last,) = cursor.execute("SELECT last_insert_rowid()").fetchone()
         return list(range(last - count + 1, last + 1))
+
+
+def _insert_in_blocks(
+    cursor: CursorWrapper, model: type[models.Model], names: str, rows: list[tuple[Any, ...]]
+) -> None:
+    # OR FAIL spares SQLite a journal for undoing each statement. An error undoes the whole transaction anyway.
+    start, row = f"INSERT OR FAIL INTO {model._meta.db_table} ({names}) VALUES ", among(rows[0])
+    in_blocks = len(rows) - len(rows) % ROWS_A_STATEMENT
+    if firsts := range(0, in_blocks, ROWS_A_STATEMENT):
+        blocks = [list(chain.from_iterable(rows[first : first + ROWS_A_STATEMENT])) for first in firsts]
+        cursor.executemany(start + ", ".join([row] * ROWS_A_STATEMENT), blocks)
+    cursor.executemany(start + row, rows[in_blocks:])
 
 
 def _copy(

@@ -203,7 +203,7 @@ def _writing(model: type[models.Model], names: tuple[str, ...]) -> tuple[str, li
     if names:
         fields = [cast("models.Field[Any, Any]", meta.get_field(name)) for name in names]
         changes = ", ".join(f'"{field.column}" = %s' for field in fields)
-        return f"UPDATE {meta.db_table} SET {changes} WHERE {key} = %s RETURNING {key}", fields
+        return f"UPDATE {meta.db_table} SET {changes} WHERE {key} = %s", fields
     fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
     listed = ", ".join(f'"{field.column}"' for field in fields)
     return f"INSERT INTO {meta.db_table} ({listed}) VALUES {among(fields)} RETURNING {key}", fields

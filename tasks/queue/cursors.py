@@ -22,7 +22,7 @@ def position(member: Member, stage: Stage) -> int:
 def _move(member: Member, stage: Stage, ticket: int) -> None:
     sql.rows(
         "INSERT INTO tasks_cursor (member_id, stage_id, ticket) VALUES (%s, %s, %s) "
-        "ON CONFLICT (member_id, stage_id) DO UPDATE SET ticket = excluded.ticket RETURNING id",
+        "ON CONFLICT (member_id, stage_id) DO UPDATE SET ticket = excluded.ticket",
         member.id,
         stage.id,
         ticket,

@@ -52,7 +52,6 @@ study_pages = [
     path("jobs/<int:job_id>/retry", jobs.retry, name="job-retry"),
     path("jobs/<int:job_id>/dismiss", jobs.dismiss, name="job-dismiss"),
     path("work/", work.page, name="work"),
-    path("work/<slug:action>", work.action, name="work-action"),
     path("preview/<slug:stage>/", work.preview, name="preview"),
     path("preview/<slug:stage>/<slug:action>", work.preview_action, name="preview-action"),
     *comments.study_pages,
@@ -66,6 +65,9 @@ study_pages = [
 ]
 
 urlpatterns = [
+    # Routes are tried in order, and nearly every request is for one of these two.
+    path("studies/<slug:study>/work/<slug:action>", work.action, name="work-action"),
+    path("visit/<str:token>/<slug:action>", visit.action, name="visit-action"),
     path("", home.home, name="home"),
     path("new/", home.new_study, name="new-study"),
     path("account/", accounts.account, name="account"),
@@ -77,7 +79,6 @@ urlpatterns = [
     path("join/<slug:token>/", accounts.join, name="join"),
     path("enter/<slug:token>/", visit.enter, name="enter"),
     path("visit/<str:token>/", visit.page, name="visit"),
-    path("visit/<str:token>/<slug:action>", visit.action, name="visit-action"),
     *crowd.public_pages,
     *media.public_pages,
     path("studies/<slug:study>/", include(study_pages)),

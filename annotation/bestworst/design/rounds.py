@@ -10,7 +10,6 @@ from django.db import transaction
 from django.db.models import Count, F, Max, Q
 
 from annotation.bestworst.design import lineups, plans, remaking
-from annotation.bestworst.design.adapting import adapt
 from annotation.bestworst.design.designs import balanced_tuples, tuples_for_added
 from annotation.bestworst.design.sizes import different_tuples, partition_sizes
 from annotation.bestworst.models import COMPARING, Candidate, CandidateSet, Design, Place, Round
@@ -33,6 +32,9 @@ def make_tasks(study: Study, progress: Progress) -> None:
         lineups.make_tasks(design, progress)
         return
     if design.method == Design.Method.ADAPTIVE:
+        # It brings pandas and SciPy, which no other design needs.
+        from annotation.bestworst.design.adapting import adapt
+
         adapt(study, progress)
         return
     while round := _unfinished_round(study, design):
