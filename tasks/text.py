@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 from unicodedata import category
 
@@ -47,6 +48,27 @@ def images_named(source: str) -> tuple[str, ...]:
     markdown = _parser(as_item=False)
     tokens = [token for block in markdown.parse(source) for token in block.children or ()]
     return tuple(dict.fromkeys(_target(markdown, token) for token in tokens if token.type == "image"))
+
+
+def opening_paragraphs(source: str, most: int) -> list[str]:
+    """Markdown's first paragraphs and points as plain lines, of `most` characters in all.
+
+    They end before a later heading, a quotation, a table, code or an image, since those tend to begin the examples.
+    """
+    lines: list[str] = []
+    for before, block in pairwise(_parser(as_item=False).parse(source)):
+        words = block.children or []
+        if before.tag in ("blockquote", "table", "code") or any(each.type == "image" for each in words):
+            break
+        if before.type == "heading_open" and lines:
+            break
+        if before.type == "paragraph_open":
+            line = "".join(" " if each.type.endswith("break") else each.content for each in words)
+            if lines and sum(map(len, lines)) + len(line) > most:
+                break
+            lines.append(one_line(line, most))
+    # What a last "For example:" led to is not there.
+    return lines[:-1] if lines[1:] and lines[-1].endswith((":", "：")) else lines
 
 
 def _parser(as_item: bool) -> MarkdownIt:

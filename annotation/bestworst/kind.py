@@ -45,6 +45,9 @@ class JudgeTuple:
             rows = rng.sample(rows, min(len(rows), planned.tuple_size))
         return shown_screen(stage.design, rows, bool(chosen.context or chosen.context_media))
 
+    def questions_asked(self, stage: Stage) -> list[str]:
+        return [each.question for each in criteria_of(stage.design)]
+
     def validate(self, shown: Json, given: Json) -> Json:
         return picks.validated(shown, given)
 

@@ -61,6 +61,9 @@ class AnswerQuestions:
             return None
         return screen(stage.study, layout, items.get(id=first[number % len(first)]).cells)
 
+    def questions_asked(self, stage: Stage) -> list[str]:
+        return [ask.prompt for ask in layout_of(stage.study_id).asks.values()]
+
     def validate(self, shown: Json, given: Json) -> Json:
         return asking.validate(asks_on(shown), given, texts_on(shown))
 

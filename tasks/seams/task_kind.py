@@ -86,6 +86,12 @@ def is_free_text(kind: TaskKind, shown: Json) -> bool:
     return bool(asked and asked(shown))
 
 
+def questions_asked(stage: Stage) -> list[str]:
+    """A kind whose questions are not in the stage's instructions has a method of this name."""
+    asked = getattr(stage.task_kind, "questions_asked", None)
+    return asked(stage) if asked else []
+
+
 def example_form(stage: Stage, data: Json | None) -> forms.Form:
     """A kind whose examples have other fields in each study has a method `example_form_of(stage, data)`."""
     kind = stage.task_kind

@@ -4,12 +4,15 @@ import pytest
 
 from tasks.channels import CHANNELS
 from tasks.channels.base import Declined, OutcomeUnknown, Unavailable
+from tasks.channels.description import usual_description
 from tasks.crowd import batches
 from tasks.crowd.visits import admission
 from tasks.entry.consent import set_terms
 from tasks.errors import UserError
 from tests.channels.helpers import TRIES, arrive, launch, order_bonus, rounds, submitted
 from tests.helpers import best_worst_study
+from tests.pages.desk import Desk
+from tests.questions.helpers import MOOD, questions_study
 from tests.standins.server import NoPlace, Reply
 
 channel = CHANNELS["prolific"]
@@ -33,6 +36,27 @@ def test_the_study_has_the_pay_the_filters_and_the_warning(prolific):
     }
     assert {key: prolific.study[key] for key in wanted} == wanted
     assert prolific.link(prolific.start()).startswith(f"{batch.entry_url}?PROLIFIC_PID=")
+
+
+def test_the_usual_description_says_what_a_worker_will_do(prolific):
+    study = best_worst_study(launch=False)
+    assert "first impression.\nWhich is best, and which is worst?" in Desk(study).get("launch/prolific/").text
+    launch("prolific", study)
+    assert prolific.study["description"].startswith("<p>You will see a few items at a time.")
+    assert prolific.study["description"].endswith("<p>Which is best, and which is worst?</p>")
+    stage = questions_study(launch=False).stages.first()
+    for instructions, said in [
+        (
+            "# Task\n\nRead **each**\n<post> & `think`:\n\n1. Be quick.",
+            "Read each <post> & think:\nBe quick.\n",
+        ),
+        ("Rate it.\n\nFor example:\n\n> Rude words\n\nThanks.", "Rate it.\n"),
+        ("Rate it.\n\n## Examples\n\nRude words", "Rate it.\n"),
+        ("a" * 700 + "\n\nMore.", "a" * 599 + "…\n"),
+        ("", ""),
+    ]:
+        stage.instructions = instructions
+        assert usual_description(stage) == said + MOOD.prompt
 
 
 def test_a_filter_set_and_a_chosen_warning(prolific):

@@ -4,10 +4,9 @@ import re
 from html import escape
 
 from django import forms
-from django.utils import translation
-from django.utils.translation import gettext as _
 
 from tasks.channels.base import Declined
+from tasks.channels.description import usual_description
 from tasks.models import Batch
 from tasks.seams import Json
 
@@ -66,11 +65,9 @@ def sendable(text: str) -> str:
 
 def texts(batch: Batch) -> dict[str, str]:
     options, stage = batch.options, batch.stage
-    with translation.override(stage.study.language):
-        usual = _("Answer short questions about texts: %(stage)s.") % {"stage": stage.title}
     chosen = {
         "title": options["title"] or stage.study.title[:LONGEST_TITLE],
-        "description": options["description"] or usual,
+        "description": options["description"] or sendable(usual_description(stage)),
         "keywords": options["keywords"],
     }
     for name, text in chosen.items():

@@ -6,6 +6,7 @@ from html import escape
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from tasks.channels.description import usual_description
 from tasks.channels.prolific import rules
 from tasks.channels.prolific.costs import minor
 from tasks.models import Batch, Posting, Visit
@@ -69,10 +70,7 @@ def _draft(posting: Posting) -> Json:
     options, stage, study = batch.options, batch.stage, batch.stage.study
     warning = study.terms.warning if study.terms else ""
     paragraphs = [
-        *(
-            options["description"]
-            or _("Answer short questions about texts: %(stage)s.") % {"stage": stage.title}
-        ).splitlines(),
+        *(options["description"] or usual_description(stage)).splitlines(),
         _about_the_test(batch),
     ]
     fields = {

@@ -16,9 +16,9 @@ class ProlificOptions(forms.Form):
         label="Description",
         required=False,
         max_length=5000,
-        widget=forms.Textarea(attrs={"rows": 3}),
-        help_text="Plain text that people read before they take a place. Left empty, it says only that they answer "
-        "short questions about texts.",
+        widget=forms.Textarea(attrs={"rows": 5}),
+        help_text="Plain text that people read before they take a place. Left empty, the start of the instructions "
+        "and the questions.",
     )
     project = forms.CharField(
         label="Project id",

@@ -8,7 +8,8 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce, Now
-from django.utils import timezone
+from django.utils import timezone, translation
+from django.utils.translation import gettext_noop
 
 from tasks.channels import paying_channel
 from tasks.channels.base import Declined, PayingChannel, Unavailable
@@ -18,7 +19,7 @@ from tasks.models import Batch, Payment, Visit
 from tasks.money import written
 
 Status, Decision, State = Visit.Status, Visit.Decision, Payment.State
-RETURN_REASON = (
+RETURN_REASON = gettext_noop(
     "You did not pass the short test, so there is no work for you in this study. Thank you for trying."
 )
 
@@ -34,9 +35,11 @@ def make_automatic_decisions(batch: Batch) -> None:
         submitted_at__lte=timezone.now() - timedelta(hours=batch.review_hours),
     ).update(decision=Decision.APPROVE)
     if paying_channel(batch.channel):
+        with translation.override(batch.stage.study.language):
+            reason = translation.gettext(RETURN_REASON)
         undecided.filter(
             status__in=[Status.ACTIVE, Status.SUBMITTED], outcome=Visit.Outcome.FAILED_TEST
-        ).update(decision=Decision.ASK_RETURN, reason=RETURN_REASON)
+        ).update(decision=Decision.ASK_RETURN, reason=reason)
 
 
 def calls_due(batch: Batch, *, synced: bool) -> Iterator[Callable[[], None]]:

@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from tasks.channels import crowd_channels
+from tasks.channels.description import usual_description
 from tasks.crowd import batches, reaching, summaries
 from tasks.crowd.pricing import offers, plans
 from tasks.crowd.visits import waiting, walking
@@ -66,6 +67,8 @@ def page(request: HttpRequest, member: Member, channel: str) -> HttpResponse:
         usual = plan | {"minutes": offers.USUAL_MINUTES, "most_inside": "No limit"}
         for name, field in choices.form.fields.items():
             field.widget.attrs["placeholder"] = usual[name]
+        if description := choices.options.fields.get("description"):
+            description.widget.attrs["placeholder"] = usual_description(context["stage"])
     return render(request, "tasks/crowd/launch.html", context)
 
 
