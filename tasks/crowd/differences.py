@@ -124,18 +124,24 @@ def _enter(batch: Batch, found: Json, actor: Person | None) -> Decimal:
     if (extra := figures.get("places", 0) - batch.places) > 0 and batch.state not in ENDING:
         ledger.reserve_places(batch, extra, actor)
         batch.places += extra
-    for visit_id, amount in figures.get("bonuses", []):
-        price = ledger.bonus_price(batch, Decimal(amount))
-        bonus = states.new_bonus(batch.visits.get(id=visit_id), price, note=FOUND)
-        bonus.save()
-        states.bonus_paid(Payment.objects.filter(id=bonus.id), actor=actor)
     if count := found["screen_outs"]:
         to_come = 0 if batch.state in ENDING else screen_outs.allowance(batch, batch.places)
         screen_outs.reserve(batch, count + to_come, screen_outs.pay(batch), actor)
         screen_outs.order_due(batch)
+    for visit_id, amount in figures.get("bonuses", []):
+        _enter_bonus(batch.visits.get(id=visit_id), Decimal(amount), actor)
     batch.difference, batch.problem = None, ""
     batch.save(update_fields=["reward", "fee", "tax", "places", "difference", "problem"])
     return ledger.total(batch.payments.exclude(state=State.RELEASED))
+
+
+def _enter_bonus(visit: Visit, amount: Decimal, actor: Person | None) -> None:
+    """If the same amount waits to be sent for a failed test, this was that payment, as after a restore."""
+    bonus = visit.payments.filter(screen_out=True, state=State.ORDERED, amount=amount).first()
+    if bonus is None:
+        bonus = states.new_bonus(visit, ledger.bonus_price(visit.batch, amount))
+        bonus.save()
+    states.bonus_paid(Payment.objects.filter(id=bonus.id), actor=actor, note=FOUND)
 
 
 def _reprice(batch: Batch, price: Price) -> None:

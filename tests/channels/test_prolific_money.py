@@ -14,6 +14,7 @@ from tasks.crowd.pricing import offers, plans
 from tasks.entry import questions
 from tasks.errors import UserError
 from tasks.seams import Example
+from tasks.studies import language
 from tests.api.helpers import manager_of
 from tests.channels.helpers import launch, order_bonus, rounds, submitted
 from tests.crowd.helpers import ORIGIN, Worker
@@ -78,6 +79,25 @@ def test_more_failures_than_planned_pause_the_batch_until_their_pay_is_accepted(
     assert market.site.study["status"] == "PAUSED" and len(market.paid("bonus")) == 1
     assert not accept(batch, "9.00").problem and market.site.study["status"] == "ACTIVE"
     assert market.paid("bonus") == [each.visit.worker for each in workers] and market.ledgers_agree()
+
+
+@pytest.mark.parametrize("set_aside", [1, 2])
+def test_a_screen_out_that_prolific_has_paid_already_is_not_paid_again(market, set_aside):
+    """As when a backup is restored from before it was paid, or a manager pays it on Prolific's site."""
+    batch = launch("prolific", with_a_test(), options={"screen_outs": set_aside})
+    first, second = (fail(market, batch) for _ in range(2))
+    market.site.bonus_on_website(second.place, 14)
+    accept(batch, rounds(batch, 1).difference["total"])
+    assert market.paid("bonus") == [second.visit.worker, first.visit.worker]
+    assert not rounds(batch, 1).problem and market.ledgers_agree()
+
+
+def test_the_request_to_return_is_in_the_studys_language(market):
+    language.change(study := with_a_test(), "de", actor=None)
+    worker = fail(market, batch := launch("prolific", study))
+    worker.ask()
+    rounds(batch, 1)
+    assert "nicht bestanden" in worker.place["return_reasons"][0]
 
 
 def test_only_a_comprehension_check_goes_unpaid_and_only_while_it_is_one(market):

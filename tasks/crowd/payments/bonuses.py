@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from tasks.channels import crowd_channel, paying_channel
+from tasks.channels import paying_channel
 from tasks.crowd.batch_job import wake
 from tasks.crowd.payments import ledger, states
 from tasks.errors import UserError
@@ -25,11 +25,8 @@ def bonus_price(visit: Visit, amount: Decimal) -> Price:
     ledger.require_amount(amount, "A bonus", ledger.LARGEST_PAYMENT)
     if not amount:
         raise UserError("A bonus must be more than nothing.")
-    batch, channel = visit.batch, crowd_channel(visit.batch.channel)
-    prices = [channel.price(amount, batch.options)]
-    if batch.price.total > channel.price(batch.reward, batch.options).total:
-        prices.append(batch.price.scaled_to(amount))
-    prices += [earlier.price for earlier in batch.payments.filter(kind=Payment.Kind.BONUS, amount=amount)]
+    earlier = visit.batch.payments.filter(kind=Payment.Kind.BONUS, amount=amount)
+    prices = [ledger.bonus_price(visit.batch, amount), *(each.price for each in earlier)]
     return max(prices, key=lambda price: price.total)
 
 
