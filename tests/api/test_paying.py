@@ -6,8 +6,9 @@ import pytest
 from django.utils import timezone
 
 from tasks.crowd import after_restore
-from tasks.models import Payment
+from tasks.models import Job, Payment
 from tests.api.helpers import manager_of
+from tests.channels.helpers import order_bonus
 from tests.crowd.helpers import Worker, launch, ten_tasks, tend
 from tests.crowd.markets import ProlificMarket
 from tests.helpers import best_worst_study
@@ -116,6 +117,40 @@ def test_on_an_open_link_the_manager_confirms_pays_and_records():
     assert script.error("POST", f"payments/{lost}/", {"action": "withdraw"})[0] == 400
     assert script("POST", f"payments/{lost}/", {"action": "found-paid"})["state"] == "paid"
     assert script("GET", "budget/")["paid"] == "3.00"
+
+
+def test_a_returned_visit_is_noted_and_erased_once(market):
+    script = manager_of(study := best_worst_study(8, tuple_count=2, launch=False))
+    worker = market.visit(batch := market.launch(study, places=1, review_hours=48))
+    route = f"visits/{worker.visit.id}/"
+    assert "Only a returned visit" in script.error("POST", route, {"action": "erase"})[1]
+    market.site.give_back(worker.place)
+    tend(batch)
+    assert "then returned" in script("GET", route)["flag"] and len(script.every(route + "answers/")) == 2
+    assert not script("POST", route, {"action": "note"})["flag"] and not script.every("visits/?flagged=true")
+    for _ in range(2):
+        assert script("POST", route, {"action": "erase"})["erased"]
+    assert not script.every(route + "answers/")
+    assert [each["kind"] for each in script.every("audit/")].count("erasure") == 1
+
+
+def test_a_bonus_that_was_not_paid_is_released_and_a_failed_batch_is_retried(market):
+    script = manager_of(study := best_worst_study(8, tuple_count=2, launch=False))
+    visit = market.visit(batch := market.launch(study, places=1)).visit
+    market.site.fail("pay_bonus", "error")
+    bonus = order_bonus(visit)
+    tend(batch)
+    route, verdict = f"payments/{bonus.id}/", {"action": "found-not-paid"}
+    assert "still being looked up" in script.error("POST", route, verdict)[1]
+    Payment.objects.filter(id=bonus.id).update(sent_at=timezone.now() - timedelta(hours=1))
+    assert script("POST", route, verdict)["state"] == "released"
+    tend(batch)
+    assert script("GET", "budget/")["committed"] == "2.80" and not market.paid("bonus")
+
+    job, route = Job.objects.filter(batch=batch), f"batches/{batch.id}/"
+    job.update(state="failed", message="It broke.")
+    assert script("GET", route)["problem"] == "It broke."
+    assert script("POST", route, {"action": "retry"})["problem"] is None and job.get().state == "waiting"
 
 
 def test_a_plan_forecasts_a_target_reliability():

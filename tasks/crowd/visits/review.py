@@ -109,6 +109,8 @@ def erase(visit: Visit, *, actor: Person | None = None) -> None:
     statuses.lock(visit)
     if visit.status != Status.RETURNED or (visit.exclusion and visit.exclusion.undone_at):
         raise UserError("Only a returned visit whose answers are left out can be erased.")
+    if visit.erased:
+        return
     erasure.erase_assignments(visit.assignments.all())
     visit.checks.all().delete()
     if not visit.member.visits.exclude(id=visit.id).filter(erased=False).exists():
