@@ -54,6 +54,9 @@ def _folder(study: Study, token: str) -> Path:
 def _safe_name(name: str) -> str:
     """Close enough to the user's own name for messages, with the ending that tells the format."""
     plain = PurePosixPath(re.sub(r"[^\w .()-]", "_", name).strip(" ."))
+    if len(plain.stem) > 50 and plain.suffix == ".xlsx":
+        # A workbook's name ends in its token, by which erasure finds it.
+        return f"{plain.stem[:30]}...{plain.stem[-20:]}.xlsx"
     return (plain.stem[:50] or "upload") + plain.suffix[:10]
 
 
