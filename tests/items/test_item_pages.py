@@ -1,5 +1,6 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
 
 from tasks.forms.items import fingerprint
 from tasks.items import changes
@@ -134,5 +135,12 @@ def test_a_narrative_with_no_id_is_called_by_its_first_words(db):
     base = f"/studies/{study.name}/items/"
     page = client.get(f"{base}{story.number}/").text
     assert "<title>We left at dawn." in page and f"Its id in files: <code>{story.id}</code>" in page
+    for route, *number in [
+        ("narrative", story.number),
+        ("narrative-sentences", story.number),
+        ("narrative-results",),
+    ]:
+        page = client.get(reverse(route, args=[study.name, *number])).text
+        assert story.id not in page and "We left at dawn." in page
     page = client.post(f"{base}withdrawal/?item={story.number}", follow=True)
     assert "Withdrew “We left at dawn.”" in page.text

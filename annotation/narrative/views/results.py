@@ -13,6 +13,7 @@ from annotation.narrative.results.study_corpus import study_corpus
 from tasks import convergence
 from tasks.models import Member, Role, Stage, Study
 from tasks.seams import Json
+from tasks.seams.items import title_of
 from tasks.studies import prepared
 from tasks.studies.progress import simulated_answers, stage_progress
 from tasks.views.access import study_view
@@ -40,6 +41,10 @@ class Listed:
     text: str
     abstracts: list[str]
     alignments: int
+
+    @property
+    def title(self) -> str:
+        return title_of(self.id, self.text)
 
 
 @study_view(Role.MANAGER, Role.RESEARCHER, study_type="narrative")

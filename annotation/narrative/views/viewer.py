@@ -14,6 +14,7 @@ from annotation.narrative.results.study_corpus import named_corpus
 from tasks.models import Assignment, Member, Role
 from tasks.queue.exclusions import exclude_assignment
 from tasks.seams import Json
+from tasks.seams.items import title_of
 from tasks.views.access import study_view
 from tasks.views.actions import attempt
 
@@ -46,6 +47,7 @@ def page(request: HttpRequest, member: Member, number: int) -> HttpResponse:
         "member": member,
         "narrative": narrative,
         "stored": stored,
+        "title": title_of(stored.key, stored.text),
         "simulated": simulated,
         "excluding": excluding,
         "previous": ids.filter(id__lt=number).last(),
