@@ -21,6 +21,7 @@ class RankingConfig(AppConfig):
         from ranking.forms import SettingsForm
         from ranking.goals import GOALS
         from ranking.maps.statements import has_concepts
+        from ranking.study_rankers import chosen_language
         from ranking.views import documents, ranker
         from tasks.seams import Panel, Tab
 
@@ -44,5 +45,6 @@ class RankingConfig(AppConfig):
                 contents=kept,
                 setup=setup,
                 goals=GOALS,
+                items_language=chosen_language,
             )
         )

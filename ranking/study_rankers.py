@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from django.conf import settings
 from django.db import transaction
 
-from annotation.aggregation.texts.choices import ENGLISH, default_encoder, has_encoder_extra, read_language
+from annotation.aggregation.texts.choices import ENGLISH, has_encoder_extra, read_language
 from annotation.bestworst.criteria import criteria_of
 from annotation.bestworst.design import plans
+from annotation.bestworst.encoders import configured_encoder, items_language
 from annotation.bestworst.models import Candidate
 from ranking.learning.choices import MODELS
 from ranking.models import TrainedRanker
@@ -28,16 +28,10 @@ def offered_models() -> list[str]:
     return [name for name in MODELS if name != "encoder" or has_encoder_extra()]
 
 
-def configured_encoder(language: str) -> str:
-    return settings.ENCODER or default_encoder(language)
-
-
-def items_language(study: Study) -> str:
-    """That of the annotators' pages, unless the last ranker was trained with another in its place."""
-    last = study.rankers.filter(uploaded_as="").defer("saved").order_by("id").last()
-    if last and last.report.get("language_chosen"):
-        return last.report["language"]
-    return read_language(study.language)
+def chosen_language(study: Study) -> str:
+    """The one that the last ranker was trained with, if it is not that of the annotators' pages."""
+    report = study.rankers.filter(uploaded_as="").order_by("id").values_list("report", flat=True).last()
+    return report["language"] if report and report.get("language_chosen") else ""
 
 
 def newest_ranker(study: Study) -> TrainedRanker | None:

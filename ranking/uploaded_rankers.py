@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
+from annotation.bestworst.encoders import configured_encoder
 from ranking.models import TrainedRanker
-from ranking.study_rankers import configured_encoder, offered_models
+from ranking.study_rankers import offered_models
 from tasks import audit
 from tasks.errors import UserError
 from tasks.models import Job, Person, Study

@@ -28,6 +28,8 @@ class Extension:
     setup: Mapping[str, "SetupTable"] = field(default_factory=dict)
     # What New study offers its `study_type` for, with this package's help.
     goals: Sequence["Goal"] = ()
+    # The language of the items, if a manager named one on its pages.
+    items_language: Callable[["Study"], str] = lambda study: ""
 
 
 @dataclass(frozen=True)

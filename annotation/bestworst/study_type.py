@@ -11,6 +11,7 @@ from django.utils.translation import gettext_noop
 
 from annotation.aggregation.models import epsilon
 from annotation.bestworst.design import plans, refitting, remaking, shares
+from annotation.bestworst.encoders import study_encoder
 from annotation.bestworst.examples import missing_files
 from annotation.bestworst.export import TABLES, tables_of
 from annotation.bestworst.forms import configure, every_setting, settings_of
@@ -214,7 +215,7 @@ class BestWorst(StudyType):
 
     def revision(self, study: Study) -> object:
         fields = ("method", "target_reached", "item_changes")
-        return list(Design.objects.filter(stage__study=study).values_list(*fields))
+        return [*Design.objects.filter(stage__study=study).values_list(*fields), study_encoder(study)]
 
     def annotators(self, study: Study) -> list[Json]:
         from annotation.bestworst.annotators import annotators

@@ -7,6 +7,7 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_POST, require_safe
 
+from annotation.bestworst.encoders import items_language
 from annotation.bestworst.models import Candidate
 from ranking import study_rankers, uploaded_rankers
 from ranking.forms import MODEL_SUMMARIES, RankerFileForm, TrainForm
@@ -50,7 +51,7 @@ def page(request: HttpRequest, member: Member, ranker_id: int | None = None) -> 
         "criteria": criteria if len(criteria) > 1 else {},
         "busy": study_rankers.training_job(study),
         "models": [(name, MODEL_SUMMARIES[name]) for name in study_rankers.offered_models()],
-        "items_language": study_rankers.items_language(study),
+        "items_language": items_language(study),
         "has_concepts": with_concepts.exists(),
         "has_map": has_concepts(study),
         "uploaded": rankers.exclude(uploaded_as="").first(),

@@ -1,11 +1,13 @@
 import pytest
 
+from annotation.aggregation.texts.choices import MULTILINGUAL_ENCODER
+from annotation.bestworst.assisted import assistant_for
 from annotation.bestworst.results import study_scaling
 from ranking import study_rankers
 from ranking.learning.saving import from_bytes
 from tasks import jobs
 from tasks.errors import UserError
-from tasks.studies import lifecycle, simulation
+from tasks.studies import lifecycle, revisions, simulation
 from tests.helpers import load_rows, run_jobs
 from tests.pages.conftest import site as site
 from tests.pages.test_access import REFUSED, statuses
@@ -68,7 +70,12 @@ def test_the_language_is_the_studys_until_a_manager_names_that_of_the_items(site
     assert trained() == "zh"
     assert trained(language=" Swahili") == "swahili"
     assert 'value="swahili"' in site.get(REPORT).text
-    assert study_rankers.items_language(site.study) == "swahili"
+    site.study.language = "en"
+    site.study.save()
+    assert assistant_for(site.study, "auto").encoder == MULTILINGUAL_ENCODER
+    before = revisions.of_results(site.study)
+    assert trained(language="en") == "en"
+    assert revisions.of_results(site.study) != before, "assisted scores by the other encoder are out of date"
     with pytest.raises(UserError, match="not a language"):
         study_rankers.start_training(site.study, language="<b>")
     site.study.rankers.update(report=site.study.rankers.get().report | {"advice": ["Try the encoder."]})

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from annotation.aggregation.bestworst.assisted.options import LABEL
 from annotation.aggregation.models.epsilon import EPSILONS
 from annotation.aggregation.texts.choices import has_encoder_extra
-from annotation.bestworst.assisted import study_encoder
+from annotation.bestworst.encoders import study_encoder
 from annotation.bestworst.items.answers import origins_of
 from annotation.bestworst.kept_results import ASSISTED, SCORES, Scored
 from annotation.bestworst.language_models.showing import scores_sentence, system_cells
