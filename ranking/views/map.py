@@ -53,13 +53,14 @@ def pair(request: HttpRequest, member: Member) -> JsonResponse:
 
 @map_view
 def graphml(request: HttpRequest, member: Member) -> FileResponse:
-    return as_file(member)
+    return as_file(member, as_shown="shown" in request.GET)
 
 
-def as_file(member: Member) -> FileResponse:
+def as_file(member: Member, *, as_shown: bool = False) -> FileResponse:
+    """The page's button saves the map that is on the screen, since a download can show no progress."""
     from ranking.maps.graphml import as_graphml
 
-    file = BytesIO(as_graphml(kept_map.current(member.study)))
+    file = BytesIO(as_graphml((kept_map.last_drawn if as_shown else kept_map.current)(member.study)))
     name = f"{member.study.name}-map.graphml"
     audit.record(member.study, audit.Kind.EXPORT, f"Downloaded {name}", actor=member.person)
     return FileResponse(file, as_attachment=True, filename=name, content_type="application/graphml+xml")

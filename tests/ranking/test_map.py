@@ -13,7 +13,6 @@ from ranking import study_rankers, uploaded_rankers
 from ranking.corpus import review
 from ranking.corpus.sampling import sample_sets
 from ranking.learning.saving import from_bytes
-from ranking.maps import kept_map
 from ranking.maps.links import study_map
 from ranking.maps.ranker_scores import start_scoring
 from ranking.models import RankerScore, Statement
@@ -201,7 +200,10 @@ def test_a_large_study_is_scored_by_jobs_for_its_map_and_its_ranker(site, monkey
     run_jobs(site.study)
     assert "The study has changed" in site.get("map/").text
     assert not site.study.jobs.filter(ended_at=None).exists(), "the earlier map asks for no second scoring"
-    kept_map.current(site.study)
+    assert "map/graphml?shown" in site.get("map/").text
+    for path, shown in [("map/graphml?shown", small), ("map/graphml", ranked)]:
+        saved = nx.read_graphml(BytesIO(site.get(path).getvalue())).edges(data="score")
+        assert sorted(score for *_, score in saved) == sorted(edge["score"] for edge in shown)
     assert edges(site) == ranked != small
 
 
