@@ -100,6 +100,7 @@ def page(request: HttpRequest, member: Member) -> HttpResponse:
         "sets": len(sets),
         "statements": sum(each.statements for each in pairs),
         "pairs": len(pairs),
+        "largest_pair": pairs[0].statements if pairs else 0,
         "to_judge": to_judge,
         "too_few_to_train": to_judge < FEWEST_ITEMS,
         "more_with_two": len(review.worth_judging(pairs, 2)) - len(sets),

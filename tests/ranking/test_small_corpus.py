@@ -35,9 +35,11 @@ def test_every_pair_is_on_the_map_and_the_least_number_only_picks_sets(site):
     assert len(known) == 5 and known["Alderton"] == 1
     page = site.get("documents/").text
     assert "Nothing yet" in page and "has 2 links" in page and "would add 1 set." in page
+    assert "the most is 2." in page and "allow sets of 2 and statements of 200" in page
 
     page = site.post("documents/settings", least_candidates=2, longest=75).text
     assert "1 set with 2 statements" in page and "would add" not in page and "too little to train" in page
+    assert "the most is" not in page
     sample(site, 5)
     assert set_names(site.study) == {"Kestrel / Northwind"}
     upload(site, text_files({"later": "Northwind has accused Kestrel."}), concepts=None)
