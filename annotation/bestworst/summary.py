@@ -1,6 +1,6 @@
 """Scores as plain text, for the terminal."""
 
-from annotation.systems.summary import more, system_lines
+from annotation.systems.summary import more, rows_of, system_lines
 from tasks.seams import Json
 from tasks.text import flag_lines, one_line, plural
 
@@ -14,17 +14,12 @@ def describe_scores(report: Json) -> str:
     blocks = [f"Simulated judgments in all: {simulated:,}."] if simulated else []
     for figures in report["criteria"]:
         name = figures["criterion"]
-        own = {
-            key: [row for row in report.get(key, []) if row["criterion"] == name]
-            for key in ("scores", "systems", "comparisons", "conclusions")
-        }
+        own = rows_of(report, name)
         title = [f"Criterion: {one_line(name or 'unnamed')}"] if name or len(report["criteria"]) > 1 else []
+        table = system_lines(own)
         # Where systems are compared, they are the result, and the first few outputs would only bury it.
-        table = (
-            system_lines(own)
-            if own["systems"]
-            else system_lines(own) + _items(own["scores"], figures["method"])
-        )
+        if not own["systems"]:
+            table += _items([row for row in report["scores"] if row["criterion"] == name], figures["method"])
         blocks.append("\n".join([*title, *_figures(figures), *table]).rstrip())
     if report.get("systems"):
         blocks.append("--json also gives each item's score, and the wins of each pair.")
