@@ -263,3 +263,10 @@ def test_ruddit_without_its_placeholder_exports_the_published_scores(shared_data
     assert {item: round(score, 3) for item, score in scores.items()} == dict(
         zip(published["comment_id"], published["offensiveness_score"], strict=True)
     )
+
+
+def test_the_design_page_opens_when_nothing_is_left_to_compare(client):
+    study = best_worst_study(3)
+    withdraw(study, "word 0", "word 1")
+    client.force_login(member(study, "boss", Role.MANAGER).person)
+    assert "Nothing is left to compare" in client.get(reverse("bestworst-design", args=[study.name])).text

@@ -105,13 +105,14 @@ def _work(design: Design) -> Json:
     stage, planned = design.stage, plans.plan(design)
     draft = stage.study.state == Study.State.DRAFT
     if draft and (obstacles := plans.obstacles(planned)):
-        return {"obstacles": obstacles, "planned": planned}
+        return {"obstacles": obstacles}
+    if not planned.asked:
+        return {"obstacles": ["Nothing is left to compare. Restore some items under Items, or upload more."]}
     estimate = plans.estimate(planned, stage) if draft else plans.estimate_launched(stage)
     partition = planned.method == Design.Method.PARTITION
     places = estimate.answers * min(planned.tuple_size, max(each.candidates for each in planned.sets))
     looks = stage.answers_wanted if partition else round(places / planned.candidates_asked)
     return {
-        "planned": planned,
         "criteria": len(criteria_of(design)),
         "shares": shares.describe(design, estimate.tasks) if planned.compares else "",
         "estimate": estimate,
