@@ -3,6 +3,7 @@ import tomllib
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import call_command
 
 from exports.export import export_study
 from tasks import jobs
@@ -134,8 +135,9 @@ def test_the_pages_and_the_api_take_the_file(client):
     assert "Changed stages.judge.tries." in page.text
 
 
-def test_the_commands(goldsmith, tmp_path):
-    path = tmp_path / "pilot.toml"
+@pytest.mark.django_db(transaction=True)
+def test_the_commands(settings, tmp_path):
+    settings.GOLDSMITH_HOME, path = tmp_path, tmp_path / "pilot.toml"
     for command in (
         ["create", "pilot", "--type", "best-worst", "--set", "answers_wanted=5"],
         ["setup", "pilot", "--out", path],
@@ -145,9 +147,11 @@ def test_the_commands(goldsmith, tmp_path):
         ["rename", "again", "Once more"],
         ["archive", "pilot"],
     ):
-        done = goldsmith.run(*command)
-        assert done.returncode == 0, done.stderr
-    assert goldsmith.run("setup", "again").stdout == path.read_text()
-    assert "Nothing was deleted" in goldsmith.run("delete", "pilot").stderr
-    assert goldsmith.run("delete", "pilot", "--confirm").returncode == 0
-    assert "The studies are: again, real." in goldsmith.run("status", "pilot").stderr
+        call_command(*command)
+    call_command("setup", "again", stdout=(printed := io.StringIO()))
+    assert printed.getvalue() == path.read_text()
+    with pytest.raises(UserError, match="Nothing was deleted"):
+        call_command("delete", "pilot")
+    call_command("delete", "pilot", "--confirm")
+    with pytest.raises(UserError, match=r"The studies are: again, real\."):
+        call_command("status", "pilot")
