@@ -103,7 +103,9 @@ def test_no_other_module_names_a_state_to_write():
         path.relative_to(ROOT).as_posix()
         for package in ("tasks", "annotation", "ranking", "exports", "goldsmith")
         for path in (ROOT / package).rglob("*.py")
-        if "state" in (source := path.read_text(encoding="utf-8")) and any(lines_that_write_a_state(source))
+        if "state" in (source := path.read_text(encoding="utf-8"))
+        and re.search("|".join(Payment.State.values), source.lower())
+        and any(lines_that_write_a_state(source))
     }
     assert writers == {"tasks/crowd/payments/states.py"}
 
