@@ -189,6 +189,7 @@ def test_the_page_and_the_api_show_screen_outs_and_take_a_difference(prolific):
     plan = script("POST", "plan/", {"channel": "prolific", "minutes": 1, "places": 3})
     assert plan["screen_outs"] == {"count": 2, "pay": "0.14", "amount": "0.28"}
     batch = launch("prolific", study)
+    assert "3 unfilled places" in (lines := desk.read("ledger/")) and "2 unused screen-outs" in lines
     prolific.raise_reward(300)
     page = f"batches/{rounds(batch, 1).id}/"
     assert "would come to 13.00 USD instead of 8.80 USD" in desk.read(page)

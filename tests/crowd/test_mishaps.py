@@ -211,7 +211,9 @@ def test_a_place_that_was_lost_is_not_called_filled(market):
     review.reject(visits[0], REASON, actor=manager.person)
     tend(batch)
     page = manager.sees("batch", batch.id)
-    assert "Every place is filled" not in page and "No place is left" in page
+    assert "Every place is filled" not in page and "No place is left" in page and "Approve ticked" in page
+    review.approve(visits[1], actor=manager.person)
+    assert "Approve ticked" not in manager.sees("batch", batch.id)
 
 
 def test_a_rejected_participant_reads_the_reason():

@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from tasks.channels import paying_channel
+from tasks.channels import crowd_channel, paying_channel
 from tasks.models import Payment, Stage, Study, Visit
 from tasks.money import ZERO, written
 
@@ -68,7 +68,10 @@ def _submitted(visit: Visit) -> str:
     if not visit.confirmed:
         return "Confirm that this id is one of your participants. Until then nothing is owed."
     if not visit.earned and visit.decision in ("", Decision.ASK_RETURN):
-        return "It was submitted without the work being finished. The channel pays it in time unless it is returned."
+        return (
+            "It was submitted without the work being finished. Unless the worker returns it, "
+            f"{crowd_channel(visit.batch.channel).title} will approve it by itself and pay the full reward."
+        )
     if visit.decision == Decision.ASK_RETURN:
         return "It is finished, and a return was asked for. It stays unpaid until you approve it or the channel does."
     if visit.decision:

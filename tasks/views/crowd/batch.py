@@ -86,6 +86,9 @@ def page(request: HttpRequest, member: Member, batch_id: int) -> HttpResponse:
         "shown": shown,
         "filters": [each for each in [("flagged", "Flagged", summary["flagged"]), *counts] if each[2]],
         "page": rows,
+        "tickable": [
+            visit for visit in rows if visit.status == Visit.Status.SUBMITTED and not visit.decision
+        ],
         "rows": [
             (
                 visit,

@@ -72,9 +72,9 @@ def ledger_page(request: HttpRequest, member: Member) -> HttpResponse:
     lines = study.payments.filter(state=state) if state else study.payments.all()
     vacant = (
         lines.filter(visit=None)
-        .values("batch", "state", "amount", "fee", "tax", "note", "ordered_by__username")
+        .values("batch", "screen_out", "state", "amount", "fee", "tax", "note", "ordered_by__username")
         .annotate(places=Count("id"), first_ordered=Min("ordered_at"))
-        .order_by("-batch", "-state")
+        .order_by("-batch", "screen_out", "-state")
     )
     held = lines.exclude(visit=None).select_related("visit__member", "ordered_by").order_by("-id")
     context = {
