@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL := $(BIN)/pip install
 NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 11))
 PYTEST := $(BIN)/pytest -p no:schemathesis
 # Collecting every other file too would import all their libraries.
@@ -41,14 +42,14 @@ bench: .venv/installed-dev
 	@$(PYTHON) -c '$(NEW_ENOUGH)' || { echo "Goldsmith needs Python 3.11 or later. Name one, as in: make run PYTHON=python3.13"; exit 1; }
 	@$(BIN)/python -c '$(NEW_ENOUGH)' 2>/dev/null || $(PYTHON) -m venv --clear .venv
 	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet $(PIP_OPTIONS) --constraint constraints.txt --editable .
+	$(INSTALL) --quiet --constraint constraints.txt --editable .
 	touch $@
 
 .venv/installed-dev: .venv/installed
-	$(BIN)/pip install --quiet $(PIP_OPTIONS) --constraint constraints.txt --editable '.[dev,server]'
+	$(INSTALL) --quiet --constraint constraints.txt --editable '.[dev,server]'
 	touch $@
 
 # torch is large, so only CI installs it unasked. Without it the encoder's tests skip.
 .venv/installed-encoder: .venv/installed-dev
-	$(BIN)/pip install --quiet $(PIP_OPTIONS) --constraint constraints.txt --editable '.[encoder]'
+	$(INSTALL) --quiet --constraint constraints.txt --editable '.[encoder]'
 	touch $@

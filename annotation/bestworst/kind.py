@@ -65,7 +65,7 @@ class JudgeTuple:
             ends = [found.order[part[end]] if end in part else None for end in picks.ENDS]
             sql.rows(
                 'INSERT INTO bestworst_judgment (answer_id, criterion, tuple_id, best, worst, "order") '
-                "VALUES (%s, %s, %s, %s, %s, %s) RETURNING criterion",
+                "VALUES (%s, %s, %s, %s, %s, %s)",
                 *(answer.id, criterion, tuple_id, *ends, order),
             )
 
