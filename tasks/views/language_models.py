@@ -144,6 +144,8 @@ def prompt(request: HttpRequest, member: Member, model: LanguageModel) -> HttpRe
                 model, prompt=form.cleaned_data["prompt"], settings=form.settings(), actor=member.person
             )
             messages.success(request, "The prompt and settings are saved.")
+            if "count" in posted:
+                return redirect("model-ask", study.name, model.id)
             return redirect(request.get_full_path())
         except UserError as error:
             form.add_error(None, str(error))

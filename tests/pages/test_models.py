@@ -58,6 +58,14 @@ def test_a_narrative_study_has_no_such_page(site):
     assert site.get("/studies/stories/models/").status_code == 404
 
 
+def test_counting_the_calls_saves_the_prompt_first(site, tiny):
+    assert '<button class="primary" form="prompt" name="count">' in site.get(f"{tiny}prompt/").text
+    counted = site.post(f"{tiny}prompt/", prompt="Be brief.", count="")
+    assert (counted.request["PATH_INFO"], counted.context["model"].prompt) == (f"{tiny}ask/", "Be brief.")
+    refused = site.post(f"{tiny}prompt/", prompt="Be kind.", temperature="9", count="")
+    assert "from 0 to 2" in refused.text and "Be kind.</textarea>" in refused.text
+
+
 def test_what_is_previewed_is_sent_and_the_datasheet_keeps_each_prompt(site, talker, tiny, tmp_path):
     site.post(f"{tiny}prompt/", prompt="Be\r\n<b>brief</b>.", temperature="0.5")
     previewed = [site.get(f"{tiny}prompt/?page={number}").context["message"] for number in (1, 2)]

@@ -33,7 +33,14 @@ byId("read-options")?.addEventListener("input", () => {
   byId("read-again").classList.add("primary");
 });
 
-document.addEventListener("submit", ({ target }) => {
+// The browser asks before a link leaves such a form with typing that is not saved.
+const guarded = document.querySelector("form[data-guards-typing]");
+let typed = Boolean(guarded?.querySelector(".errorlist"));
+guarded?.addEventListener("input", () => (typed = true));
+if (guarded) addEventListener("beforeunload", (event) => typed && event.preventDefault());
+
+document.addEventListener("submit", ({ target, submitter }) => {
+  if (submitter?.formMethod !== "dialog") typed = false;
   target.querySelector("[data-busy]")?.removeAttribute("hidden");
 });
 addEventListener("pageshow", () => {
