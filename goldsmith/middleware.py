@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
-from tasks.views.addresses import is_loopback
+from tasks.hosts import is_loopback
 
 Handler = Callable[[HttpRequest], HttpResponse]
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from goldsmith.client.telling import progress_bar, warn
 from tasks.errors import UserError
+from tasks.hosts import is_this_machine
 
 if TYPE_CHECKING:
     from httpx import URL, Response
@@ -18,7 +19,6 @@ Json = dict[str, Any]
 SECONDS_TO_CONNECT = 10
 # A large study's report, export and load reply only when their job has ended.
 SECONDS_FOR_A_REPLY = 3600
-THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 
 
 class Away(UserError):
@@ -48,7 +48,7 @@ class Transport:
             # No socket stays open between cells, so there is nothing to close.
             limits=httpx.Limits(max_keepalive_connections=0),
             # A proxy cannot reach this machine, and would see the token.
-            trust_env=address.host not in THIS_MACHINE,
+            trust_env=not is_this_machine(address.host),
         )
 
     def send(self, method: str, route: str, **options: Any) -> Response:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
 from tasks.errors import UserError
+from tasks.hosts import is_this_machine
 
 URL, KEY = "GOLDSMITH_MODEL_URL", "GOLDSMITH_MODEL_KEY"
 HIDDEN = "[hidden]"
@@ -14,7 +15,6 @@ HIDDEN = "[hidden]"
 SHORTEST_SECRET = 8
 SHORTEST_REAL_KEY = 16
 _ROUTE = "/chat/completions"
-_THIS_MACHINE = re.compile(r"localhost|127(\.\d+){3}|0\.0\.0\.0|::1")
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Endpoint:
 
     @property
     def is_local(self) -> bool:
-        return bool(_THIS_MACHINE.fullmatch(urlsplit(self.address).hostname or ""))
+        return is_this_machine(urlsplit(self.address).hostname or "")
 
     def hide(self, text: str, *, short_ones: bool = False) -> str:
         for secret in sorted(self.secrets, key=len, reverse=True):
@@ -76,9 +76,7 @@ def _parts(typed: str, source: str) -> SplitResult:
     try:
         parts = urlsplit(typed if "://" in typed else f"//{typed}")
         if not parts.scheme:
-            parts = parts._replace(
-                scheme="http" if _THIS_MACHINE.fullmatch(parts.hostname or "") else "https"
-            )
+            parts = parts._replace(scheme="http" if is_this_machine(parts.hostname or "") else "https")
         # An @ further on is a password with a slash in it, which would be taken for the path, and shown.
         plain = (
             typed.isprintable() and " " not in typed and not re.search(r"[^/]@", parts.path + parts.fragment)

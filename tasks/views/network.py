@@ -8,10 +8,11 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from tasks.errors import UserError
+from tasks.hosts import is_loopback
 from tasks.models import Member, Role
 from tasks.views.access import study_view
 from tasks.views.actions import attempt
-from tasks.views.addresses import is_loopback, public_origin
+from tasks.views.addresses import public_origin
 
 
 class Switch(Protocol):

@@ -12,6 +12,7 @@ from goldsmith.addresses import answer_to, check_public_url
 from tasks import people
 from tasks.accounts.links import sign_in_path
 from tasks.errors import UserError
+from tasks.hosts import is_loopback
 from tasks.limits import MAX_FILE_BYTES
 from tasks.management.base import GoldsmithCommand, open_database
 
@@ -42,7 +43,6 @@ class Command(GoldsmithCommand):
         from goldsmith.heavy.waiting import replace_waiting_threads
         from goldsmith.worker import start_worker
         from tasks.views import network
-        from tasks.views.addresses import is_loopback
 
         public_url = check_public_url(options["public_url"] or settings.PUBLIC_URL)
         listener = _listen(options["host"], options["port"])
