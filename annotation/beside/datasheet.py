@@ -45,6 +45,6 @@ def _section(row: Json, judged_on: str) -> Json:
     told[f"{row['noun'].title()}s that a person answered too"] = row["items"]
     told["Verdict"] = " ".join([row["verdict"], *row["cautions"]])
     if row["passes"] is not None:
-        told["Alternative annotator test"] = rates(row)
+        told["Alternative annotator test"] = f"{rates(row)}, at epsilon {row['epsilon']:g}"
     told |= agreements(row, places=3)
     return told | {f"{each['title']}, by place": each["conclusion"] for each in row["positions"]}

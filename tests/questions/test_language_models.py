@@ -8,6 +8,7 @@ import pytest
 from django.core.management import call_command
 from django.urls import reverse
 
+from annotation.beside.datasheet import model_sections, model_sentences
 from annotation.questions.models import ModelValue
 from annotation.questions.setup.editing import Draft
 from exports.export import export_study
@@ -229,6 +230,9 @@ def test_public_files_give_the_published_table(shared_data, name, published):
     rates = {row["model"]: (row["winning_rate"], round(row["advantage"], 2)) for row in found["models"]}
     assert [rates[model] for model in ("gpt-4o", "gemini_pro", "llama-31", "mistral-v03")] == published
     assert found["people"] == 10
+    section = model_sections(found["models"], "Question")["Model beside people 1"]
+    assert section["Alternative annotator test"].endswith("at epsilon 0.1")
+    assert "at epsilon 0.1:" in model_sentences(found["model_labels"], found["models"])[1]
     assert sum(row["passes"] for row in report(study, epsilon="0")["models"]) < sum(
         row["passes"] for row in found["models"]
     )
