@@ -18,7 +18,7 @@ from tasks.files.problems import quoted
 ROLES = {"item": ("item", "HITId", "text"), "annotator": ("annotator", "WorkerId"), "label": ("label",)}
 HEADERS = tuple(name for names in ROLES.values() for name in names)
 # How R, Python, databases and spreadsheets write a missing value.
-_MISSING = ("na", "n/a", "#n/a", "<na>", "nan", "null", "none", "\\n", "-", ".")
+MISSING = ("na", "n/a", "#n/a", "<na>", "nan", "null", "none", "\\n", "-", ".")
 
 
 def read_labels(
@@ -105,11 +105,11 @@ def _answers(
         warnings.extend(_left_out(table, answers[rows], why))
         return answers[~rows]
 
-    missing = answers["label"].str.casefold().isin(("", *_MISSING) if numeric else ("",))
+    missing = answers["label"].str.casefold().isin(("", *MISSING) if numeric else ("",))
     answers = leave_out(answers, missing, "has no label")
     for role in ("item", "annotator"):
         if (empty := blank(answers[role])).any() and not skip_invalid:
-            remedy = "Fill it in, or leave out such rows with --skip-invalid"
+            remedy = "Fill it in, or leave out invalid answers (--skip-invalid)"
             raise table.error("the cell is empty", row=empty.idxmax(), column=found[role], remedy=remedy)
         answers = leave_out(answers, empty, f"has no {role}")
     return answers.assign(value=_numbers(table, answers, found["label"]) if numeric else answers["label"])
@@ -130,7 +130,9 @@ def _row_for_each_answer(
     check_roles(chosen, [*ROLES, *rated_systems.ROLES])
     if sheets.names_several(table, annotators := chosen.get("annotator") or ""):
         if chosen.get("label"):
-            raise table.error("the annotators' columns hold the labels already", remedy="Leave out --label")
+            raise table.error(
+                "the annotators' columns hold the labels already", remedy="Name no column for the label"
+            )
         item = find_columns(table, {"item": ROLES["item"]}, chosen).get("item")
         if pooled and item is None:
             cause = (
@@ -163,9 +165,8 @@ def _find_columns(table: Table, chosen: Mapping[str, str]) -> dict[str, str]:
     single = {role: names for role, names in ROLES.items() if role not in several}
     found = find_columns(table, single, chosen) | several
     if absent := [role for role in ROLES if role not in found]:
-        options = " and ".join(f"--{role}" for role in absent)
-        remedy = f"If each answer has a row, name the right column{'s' * (len(absent) > 1)} with {options}"
-        remedy += " (or --column ROLE=HEADER)"
+        options = " ".join(f"--column {role}=HEADER" for role in absent)
+        remedy = f"If each answer has a row, name the right column{'s' * (len(absent) > 1)} ({options})"
         if "annotator" in absent and "label" in absent:
             remedy += f". {sheets.advice(table, found.get('item'))}"
         cause = (
@@ -190,7 +191,7 @@ def _mturk_answer(table: Table, item: str) -> str | None:
     answers = [header for header in answers if headers.bare_key(header) == "label"] or answers
     if len(answers) > 1:
         listed = ", ".join(map(quoted, answers[:40]))
-        remedy = "Name one with --label, or all that ask the same with a * in place of their number"
+        remedy = "Name one as the label (--column label=HEADER), or all that ask the same with a * for their number"
         raise table.error(f"several columns hold answers: {listed}", remedy=remedy)
     return answers[0] if answers else None
 
@@ -215,7 +216,7 @@ def _doubts(labels: list[str]) -> list[str]:
         number = read_number(label, ".")
         return loosely(label) if number is None else number
 
-    missing = [label for label in labels if label.casefold() in _MISSING]
+    missing = [label for label in labels if label.casefold() in MISSING]
     return [
         f"{quoted(label)} counts as a label. If it means that there is no answer, leave those cells empty."
         for label in missing[:1]

@@ -22,7 +22,7 @@ def origins(table: Table, chosen: Mapping[str, str]) -> pd.DataFrame | None:
         check_plain_text(table, found.values())
     if missing and asked:
         cause = f"there is no column for the {missing[0]}, which comparing systems needs"
-        raise table.error(cause, remedy=f"Name it with --column {missing[0]}=HEADER")
+        raise table.error(cause, remedy=f"Say which it is (--column {missing[0]}=HEADER)")
     if missing or any(pd.api.types.infer_dtype(table.frame[each]) != "string" for each in found.values()):
         return None
     return pd.DataFrame({role: tidied(table.frame[found[role]]) if role in found else "" for role in ROLES})

@@ -45,7 +45,9 @@ def open_workbook(
     name, only = path.name, options.sheet
     if options.update:
         raise problem(
-            name, "it is a workbook of answers, which corrects no items", "Load it without --update"
+            name,
+            "it is a workbook of answers, which corrects no items",
+            "Do not load it as an update (--update)",
         )
     sheets = {
         title: rows

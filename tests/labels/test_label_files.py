@@ -129,7 +129,7 @@ def test_a_sheet_with_a_column_for_each_annotator():
     [
         ({"annotator": "a,z"}, 'no column "z"'),
         ({"annotator": "a,item"}, "fewer than two"),
-        ({"annotator": "a,b", "label": "c"}, "Leave out --label"),
+        ({"annotator": "a,b", "label": "c"}, "Name no column for the label"),
     ],
 )
 def test_a_sheets_columns_are_checked(columns, message):

@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from dataclasses import replace
 from io import BytesIO
 
 import pytest
@@ -13,7 +14,8 @@ from exports.export import export_study
 from tasks import jobs
 from tasks.errors import UserError
 from tasks.models import Member
-from tasks.studies import lifecycle
+from tasks.seams import ReadOptions
+from tasks.studies import lifecycle, loading
 from tests.helpers import load, load_rows, member, write_csv
 from tests.questions.helpers import ALL_KINDS, CLARITY, MOOD, answer, questions_study, span
 
@@ -133,6 +135,33 @@ def test_each_question_may_have_a_column_and_na_among_ratings_is_no_answer():
     said = load_rows(bare, [["item", "annotator", "label"], *ratings])
     assert "Added 3 answers" in said
     assert "a rating from 1 to 4" in said
+
+
+def test_na_is_no_rating_in_a_table_of_several_questions():
+    study, bare = empty((replace(MOOD, options=("good", "NA")), CLARITY)), empty(name="bare")
+    load_rows(study, [["item", "annotator", "mood", "clarity"], ["x", "Ana", "NA", "NA"]])
+    assert answers_of(study) == {("x", "Ana"): {"mood": "NA", "clarity": None}}
+    rows = [["x", who, "wit", value] for who, value in zip("ABCD", ["1", "2", "NA", "4"], strict=True)]
+    rows += [["x", "A", "region", "NA"], ["x", "B", "region", "EU"]]
+    said = load_rows(bare, [["item", "annotator", "question", "value"], *rows])
+    assert '"wit", a rating from 1 to 4; "region", one choice of "EU", "NA"' in said
+
+
+@pytest.mark.parametrize("header", ["Text", "Input.text"])
+def test_labels_bring_their_texts_and_name_the_columns_that_are_not_kept(header, tmp_path):
+    study = empty()
+    rows = [["id", header, "note", "annotator", "label"], ["a", "One", "", "Ana", "yes"]]
+    path = write_csv(tmp_path / "labels.csv", [*rows, ["a", "One", "unsure", "Bo", "no"]])
+    assert 'stored without "note"' in loading.read_file(study, path, ReadOptions()).warnings[0]
+    load(study, path)
+    assert (shown(study), rows_of(study)) == ([("text", "text")], [("a", "", "", {"text": "One"})])
+
+
+def test_a_label_for_an_unknown_id_shows_no_column_that_the_other_items_lack():
+    study = empty()
+    load_rows(study, [["id", "premise", "hypothesis"], ["a", "P", "H"]])
+    load_rows(study, [["id", "annotator", "label"], ["a", "Ana", "yes"], ["typo", "Ana", "no"]])
+    assert shown(study) == [] and "No column is shown" in study.study_type.obstacles(study)[0]
 
 
 @pytest.mark.parametrize("format", ["csv", "jsonl"])

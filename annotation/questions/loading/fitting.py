@@ -32,7 +32,10 @@ def value_in(ask: Ask, cell: Any, text: str = "") -> Any:
             raise Unfit(f"{quoted(cell)} is not a whole number from {ask.low} to {ask.high}")
     elif ask.kind == CHOICES:
         listed = None if cell in ask.options else _list(cell)
-        value = [_option(ask, each) for each in ([cell] if listed is None else listed)]
+        try:
+            value = [_option(ask, each) for each in ([cell] if listed is None else listed)]
+        except Unfit as unfit:
+            raise Unfit(f"{unfit}, nor a JSON list of them" if listed is None else str(unfit)) from None
     elif ask.kind == SPANS:
         if (listed := _list(cell)) is None:
             raise Unfit(f"{quoted(cell)} is not a JSON list of spans")

@@ -13,7 +13,7 @@ from annotation.questions.loading.stored_items import (
     store_items,
     stored_items,
 )
-from annotation.questions.models import Field
+from annotation.questions.screens import MEDIA_KINDS
 from tasks.db import sql
 from tasks.db.bulk import chunks
 from tasks.errors import UserError
@@ -45,7 +45,7 @@ def read(study: Study, table: Table, options: ReadOptions, files: Gathered) -> R
     if again := [number for number, row in new.items() if row.name in by_id]:
         what = "an item with this id has other cells, so the row is added as a second item"
         warnings.append(
-            f"{rows_warning(table, what, again)} To correct the first instead, load it with --update."
+            f"{rows_warning(table, what, again)} To correct the first instead, load it as an update (--update)."
         )
     check_item_count(table, study.question_items.count() + len(new))
     check_shown(study, table, new, files)
@@ -88,11 +88,7 @@ def check_shown(study: Study, table: Table, new: dict[int, Row], files: Gathered
             if (cell := row.cells.get(field.column)) is None:
                 cause = f"annotators see the column {quoted(field.column)}, and its columns are {table.listed_columns}"
                 raise table.error(cause, remedy="Add or rename that column, or choose others under Questions")
-            if (
-                field.kind in (Field.Kind.IMAGE, Field.Kind.SOUND)
-                and cell.strip()
-                and cell not in files.digests
-            ):
+            if field.kind in MEDIA_KINDS and cell.strip() and cell not in files.digests:
                 remedy = "Load a zip or folder that holds the files and this table"
                 raise table.error(f"there is no {field.kind} {quoted(cell)}", row=number, remedy=remedy)
 

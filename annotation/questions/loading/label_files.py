@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from annotation.labels import rated_systems
-from annotation.labels.label_files import ROLES, read_labels
+from annotation.labels.label_files import MISSING, ROLES, read_labels
 from tasks.answered_by import MODEL_MARK, AnsweredBy, in_file
 from tasks.asking import RATING, TEXT, Ask
 from tasks.errors import UserError
@@ -61,7 +61,7 @@ def read_given(table: Table, options: ReadOptions, asks: Sequence[Ask]) -> Given
             cause = (
                 f"there is no column for the label, so it holds no model's answers. Its columns are {columns}"
             )
-            raise table.error(cause, remedy="Head it label, or name it with --column label=HEADER")
+            raise table.error(cause, remedy="Head it label, or say which it is (--column label=HEADER)")
     origins = rated_systems.origins(table, chosen)
     item = chosen.get("id") or chosen.get("item") or table.find("item", "id", *ROLES["item"])
     if not item and origins is not None:
@@ -79,7 +79,7 @@ def read_given(table: Table, options: ReadOptions, asks: Sequence[Ask]) -> Given
     question = _question_column(table, asked, found)
     if len(found) == len(names) and (question or kinds == {TEXT}):
         found |= {"question": question} if question else {}
-        cells, warnings = _cell_for_each_row(table, found, options.skip_invalid)
+        cells, warnings = _cell_for_each_row(table, found, asks, options.skip_invalid)
     else:
         given = {role: name for role, name in names.items() if name and (role == "item" or role in chosen)}
         if found.get("label") == table.find("value") is not None:
@@ -140,22 +140,29 @@ def _cells_of_one_question(
     ], warnings
 
 
-def _cell_for_each_row(table: Table, found: Mapping[str, str], skip: bool) -> tuple[list[Cell], list[str]]:
+def _cell_for_each_row(
+    table: Table, found: Mapping[str, str], asks: Sequence[Ask], skip: bool
+) -> tuple[list[Cell], list[str]]:
     keys, warnings = [role for role in found if role != "label"], list(table.warnings)
     check_plain_text(table, [found[role] for role in keys])
     frame = table.frame[list(found.values())].set_axis(list(found), axis="columns")
+
+    # With a column for each question, a row of the file holds several answers.
+    unit = "cell" if frame.index.has_duplicates else "row"
 
     def without(frame: pd.DataFrame, rows: pd.Series, why: str) -> pd.DataFrame:
         if rows.all():
             raise table.error(f"every row {why}", remedy="Check that the right columns are being read")
         if rows.any():
-            warnings.append(rows_warning(table, f"left out a row that {why}", frame.index[rows].tolist()))
+            warnings.append(rows_warning(table, f"left out a {unit} that {why}", frame.index[rows].tolist()))
         return frame[~rows.to_numpy()]
 
     frame = without(frame, blank(frame["label"].map(str)), "has no answer")
+    if "question" in found:
+        frame = without(frame, _missing_ratings(frame, asks), "has no rating")
     for role in keys:
         if (empty := blank(frame[role])).any() and not skip:
-            remedy = "Fill it in, or leave out such rows with --skip-invalid"
+            remedy = "Fill it in, or leave out invalid answers (--skip-invalid)"
             raise table.error("the cell is empty", row=empty.idxmax(), column=found[role], remedy=remedy)
         frame = without(frame, empty, f"has no {role}")
     frame = frame.assign(**{role: tidied(frame[role]).to_numpy() for role in keys if role != "item"})
@@ -165,6 +172,20 @@ def _cell_for_each_row(table: Table, found: Mapping[str, str], skip: bool) -> tu
     warnings += lookalikes("annotators", frame["annotator"].unique().tolist())
     frame = frame.reindex(columns=["item", "annotator", "question", "label"], fill_value="")
     return [Cell(*cells, row) for row, *cells in frame.itertuples()], warnings  # type: ignore[call-arg]
+
+
+def _missing_ratings(frame: pd.DataFrame, asks: Sequence[Ask]) -> pd.Series:
+    """The rows with a word such as NA for a rating. With no questions yet, numbers are taken for ratings."""
+    labels = frame["label"].map(str).str.strip().str.casefold()
+    missing, questions = labels.isin(MISSING), frame["question"].str.strip().str.casefold()
+    rated = [ask.name.casefold() for ask in asks if ask.kind == RATING]
+    if not asks and missing.any():
+        rated = [
+            str(name)
+            for name, own in labels[~missing].groupby(questions[~missing].to_numpy())
+            if all(read_number(label, ".") is not None for label in own.unique())
+        ]
+    return missing & questions.isin(rated)
 
 
 def _answered_by(table: Table, found: Mapping[str, str], cells: list[Cell]) -> dict[str, AnsweredBy]:

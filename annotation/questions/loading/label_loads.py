@@ -23,23 +23,25 @@ from tasks.models import Study
 from tasks.seams import Progress, Reading, ReadOptions
 from tasks.text import one_line, plural
 
-SKIP = "or leave out such answers (--skip-invalid)"
+SKIP = "or leave out invalid answers (--skip-invalid)"
 
 
 def read(study: Study, table: Table, options: ReadOptions) -> Reading:
     if options.update:
-        raise table.error("it holds answers, which correct no items", remedy="Load it without --update")
+        raise table.error(
+            "it holds answers, which correct no items", remedy="Do not load it as an update (--update)"
+        )
     questions = list(study.asked_questions.all())
     asks, live = [each.ask for each in questions], [each.ask for each in questions if not each.retired]
     given = read_given(table, options, asks)
-    items, new = find_items(study, given)
+    warnings, had_items = list(given.warnings), study.question_items.exists()
+    items, new = find_items(study, given, warnings)
     column = texts.main_column(study) or next((BARE if BARE in row.cells else "text" for row in new), "")
     meant = _questions_meant(given, asks, live) if asks else _questions_made(given, column)
     made = [] if asks else check_together(list(meant.values()))
-    warnings = list(given.warnings)
     labels = _labels(given, items, meant, warnings, options.skip_invalid)
     new = [row for row in new if row.digest in labels]
-    if new and study.question_items.exists():
+    if new and had_items:
         example = quoted(new[0].name or new[0].cells["text"])
         warnings.append(
             f"{table.name}: it adds {plural(len(new), 'item')} that the study lacks, such as {example}."
@@ -57,7 +59,8 @@ def read(study: Study, table: Table, options: ReadOptions) -> Reading:
 
     def store(progress: Progress) -> str:
         said = f" Added a question that fits them: {fitted}." if add_questions(study, made) else ""
-        if new:
+        # The items that are there may lack this column.
+        if new and not had_items:
             show_fields(study, {column: Field.Kind.TEXT})
         added = store_items(study, new, lambda share: None)
         used = {ask.name: ask for ask in meant.values()}

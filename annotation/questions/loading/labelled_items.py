@@ -18,7 +18,7 @@ BARE = "item"
 ABOUT_ANSWERS = ("answered_by", "order", "seconds")
 
 
-def find_items(study: Study, given: Given) -> tuple[dict[str, Named], list[Row]]:
+def find_items(study: Study, given: Given, warnings: list[str]) -> tuple[dict[str, Named], list[Row]]:
     """By the file's name for each, and those that are new. One that the study could not show is in neither."""
     table, main = given.table, texts.main_column(study)
     by_id, by_text = defaultdict(list), defaultdict(list)
@@ -26,7 +26,7 @@ def find_items(study: Study, given: Given) -> tuple[dict[str, Named], list[Row]]
         by_id[each.row.name].append(each)
         by_text[each.row.cells.get(texts.column_of(each.row.cells, main), "")].append(each)
     shown = list(study.shown_fields.values_list("column", flat=True))
-    described, named, new = _described(given, shown), {}, []
+    (described, left_out), named, new = _described(given, shown), {}, []
     for name in dict.fromkeys(cell.item for cell in given.cells):
         found = by_id.get(name.strip()) or by_text.get(name, [])
         if len(found) > 1:
@@ -42,14 +42,19 @@ def find_items(study: Study, given: Given) -> tuple[dict[str, Named], list[Row]]
             named[name] = row.digest, row
             new.append(row)
     check_item_count(table, sum(map(len, by_id.values())) + len(new))
+    if new and left_out:
+        warnings.append(
+            f"{table.name}: its new items are stored without {', '.join(map(quoted, left_out))}, which may belong to "
+            "the answers. To keep that with the items, load a table of the items first."
+        )
     return named, new
 
 
-def _described(given: Given, shown: list[str]) -> dict[str, Row]:
-    """What the table says of each item: the columns that are the same in all of its rows."""
+def _described(given: Given, shown: list[str]) -> tuple[dict[str, Row], list[str]]:
+    """What the table says of each item: the columns that are the same in all of its rows. Also the other headers."""
     table, header = given.table, given.columns.get("item")
     if header is None:
-        return {}
+        return {}, []
     names, text = table.frame[header], table.find("text")
     repeats, about_answers = (
         names.duplicated().any(),
@@ -58,10 +63,12 @@ def _described(given: Given, shown: list[str]) -> dict[str, Row]:
     others = [
         each
         for each in mturk.item_columns(table.frame.columns)
-        if each not in about_answers and not mturk.is_answer(each) and (repeats or each in (text, *shown))
+        if each not in about_answers and not mturk.is_answer(each)
     ]
-    frame = table.frame[others].map(str)
-    frame = frame[[each for each in others if frame[each].groupby(names).nunique().max() == 1]]
+    frame = table.frame[[each for each in others if repeats or each in (text, *shown)]].map(str)
+    kept = [each for each in frame if frame[each].groupby(names).nunique().max() == 1]
+    # However the file spells it, as in Text or Input.text.
+    frame = frame[kept].rename(columns={} if text in shown else {text: "text"})
     places = dict.fromkeys(names, ("", ""))
     if given.origins is not None:
         origins = given.origins[["set", "system"]].assign(item=names).drop_duplicates()
@@ -77,4 +84,4 @@ def _described(given: Given, shown: list[str]) -> dict[str, Row]:
         if header == text or BARE in shown or "text" not in own:
             own["text" if header == text else BARE] = name
         rows[name] = Row("" if header == text else name.strip(), *places[name], own)
-    return rows
+    return rows, [each for each in others if each not in kept]

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from annotation.questions.loading import item_loads, label_files, label_loads
-from annotation.questions.models import Field
+from annotation.questions.screens import MEDIA_KINDS
 from annotation.questions.workbooks import returns
 from annotation.workbooks.returned import is_workbook
 from tasks.errors import UserError
@@ -41,7 +41,7 @@ def read(study: Study, path: Path, options: ReadOptions) -> Reading:
 
 
 def media_in_use(study: Study) -> set[str]:
-    shown = study.shown_fields.filter(kind__in=[Field.Kind.IMAGE, Field.Kind.SOUND])
+    shown = study.shown_fields.filter(kind__in=MEDIA_KINDS)
     if not (columns := list(shown.values_list("column", flat=True))):
         return set()
     rows = study.question_items.filter(withdrawn=False).values_list("cells", flat=True)
