@@ -24,7 +24,7 @@ GOALS = (
         40,
         "Could a model do this job?",
         "People and a language model label the same rows. You learn whether the model can stand in for them.",
-        "Bring any table with an item in each row. The test needs three people who each answer "
+        "Bring any table with an item in each row. The test needs two people, and better three, who each answer "
         "at least 30 of the same items. You can be one of them.",
         REVIEWS,
         "Under Questions, choose the columns to show and write your questions. Launch, and have people answer. "

@@ -51,10 +51,6 @@ def screen(study: Study, layout: Layout, cells: Mapping[str, str]) -> Json:
     }
 
 
-def screen_of(item: Item) -> Json:
-    return screen(item.study, layout_of(item.study_id), item.cells)
-
-
 def about(item: Item, columns: Iterable[str]) -> Json:
     """What an answer was about, for a manager who reviews it."""
     return {"id": item.name or None, "fields": {column: item.cells.get(column, "") for column in columns}}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db.models import Count, Max
 
 from annotation.questions.models import Field, Item, Plan
+from annotation.questions.screens import MEDIA_KINDS
 from tasks import history
 from tasks.errors import UserError
 from tasks.models import Stage, Study
@@ -14,7 +15,6 @@ from tasks.text import one_line, plural
 
 MOST_COLUMNS = 50
 LONGEST_EXAMPLE = 1000
-MEDIA = (Field.Kind.IMAGE, Field.Kind.SOUND)
 
 
 class Column(NamedTuple):
@@ -82,7 +82,7 @@ def _check(study: Study, wanted: Sequence[Column], new: Sequence[Column]) -> Non
             raise UserError(f"A column is shown as {', '.join(Field.Kind.values)}, and not as {kind!r}.")
         if known and name not in known:
             raise UserError(f"No item has a column “{name}”. There are: {one_line(', '.join(known), 300)}.")
-        if kind in MEDIA:
+        if kind in MEDIA_KINDS:
             _require_files(study, name, kind)
 
 

@@ -6,17 +6,14 @@ from django.db import transaction
 from django.utils import translation
 
 from annotation.questions import starts, stopping
-from annotation.questions.models import ANSWER, Item
+from annotation.questions.making import answer_stage
+from annotation.questions.models import Item
 from annotation.questions.setup import asked, columns, keys
 from annotation.questions.setup.columns import Column
 from tasks.asking import SPANS, Ask, check_together
 from tasks.errors import UserError
-from tasks.models import Stage, Study
+from tasks.models import Study
 from tasks.studies.stages import set_instructions
-
-
-def stage_of(study: Study) -> Stage:
-    return study.stages.get(key=ANSWER)
 
 
 class Draft:
@@ -72,7 +69,7 @@ class Draft:
 @transaction.atomic
 def _save(study: Study, shown: Sequence[Column], asks: Sequence[Ask], renamed: Mapping[str, str]) -> None:
     study.require_open()
-    stage = stage_of(study)
+    stage = answer_stage(study)
     columns.save(stage, shown)
     asked.save(stage, asks)
     for each in study.stages.all():

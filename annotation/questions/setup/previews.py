@@ -5,9 +5,10 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
 from annotation.questions.kind import ITEMS_PREVIEWED
+from annotation.questions.making import answer_stage
 from annotation.questions.models import Item, Question
 from annotation.questions.screens import MEDIA_KINDS, Layout, screen
-from annotation.questions.setup.editing import Draft, stage_of
+from annotation.questions.setup.editing import Draft
 from annotation.questions.setup.forms import QuestionForm, SetupForm
 from tasks.asking import Ask
 from tasks.errors import UserError
@@ -76,4 +77,4 @@ def _drawn(draft: Draft, cells: dict[str, str] | None) -> JsonResponse:
         return JsonResponse({"problem": str(error)})
     cells = cells or {name: STAND_IN for name, kind in draft.columns if kind not in MEDIA_KINDS}
     layout = Layout(dict(draft.columns), dict(enumerate(asks)))
-    return JsonResponse(drawing(stage_of(draft.study), screen(draft.study, layout, cells)))
+    return JsonResponse(drawing(answer_stage(draft.study), screen(draft.study, layout, cells)))

@@ -8,8 +8,9 @@ from django.db import transaction
 
 from annotation.questions import stopping, texts
 from annotation.questions.adjudication.disputes import follow_instructions
+from annotation.questions.making import answer_stage
 from annotation.questions.models import Plan
-from annotation.questions.setup.editing import stage_of
+from annotation.questions.settling.advice import FEWEST_ANSWERS
 from tasks import history
 from tasks.form_values import EditForm
 from tasks.models import Study
@@ -17,9 +18,8 @@ from tasks.models.studies import MOST_ANSWERS_WANTED
 from tasks.studies.stages import set_instructions, update_tasks, want_answers
 
 PLANNED = ("gold_method", "stop_at", "most_answers", "sample_size")
-FEWEST_TO_SETTLE = 2
 # What turning the stopping rule on sets too, unless the same change says otherwise.
-WITH_STOPPING = {"answers_wanted": FEWEST_TO_SETTLE, "gold_method": Plan.Method.DAWID_SKENE.value}
+WITH_STOPPING = {"answers_wanted": FEWEST_ANSWERS, "gold_method": Plan.Method.DAWID_SKENE.value}
 
 
 class RulesForm(EditForm):
@@ -49,7 +49,7 @@ class RulesForm(EditForm):
         "two answers and Dawid-Skene above. Empty gives every item the same number of answers.",
     )
     most_answers = forms.IntegerField(
-        label="Most answers for an item in doubt", min_value=FEWEST_TO_SETTLE, max_value=100
+        label="Most answers for an item in doubt", min_value=FEWEST_ANSWERS, max_value=100
     )
     sample_size = forms.IntegerField(
         label="Ask people about a random sample of this many items",
@@ -62,7 +62,7 @@ class RulesForm(EditForm):
 
     def __init__(self, study: Study, data: Any = None, *, chosen: Collection[str] = ()) -> None:
         """`chosen` are the settings that were given by name, even if they do not change."""
-        self.study, self.stage, self.chosen = study, stage_of(study), chosen
+        self.study, self.stage, self.chosen = study, answer_stage(study), chosen
         self.plan = Plan.objects.get(stage=self.stage)
         today = {"instructions": self.stage.instructions, "answers_wanted": self.stage.answers_wanted}
         super().__init__(data, initial=today | {name: getattr(self.plan, name) for name in PLANNED})
@@ -74,7 +74,7 @@ class RulesForm(EditForm):
         for name, usual in WITH_STOPPING.items():
             if self.plan.stop_at is None and values[name] == self.initial[name] and name not in self.chosen:
                 values[name] = usual
-        if values["answers_wanted"] < FEWEST_TO_SETTLE:
+        if values["answers_wanted"] < FEWEST_ANSWERS:
             self.add_error("answers_wanted", "It takes at least two answers to settle an item.")
         elif values["most_answers"] < values["answers_wanted"]:
             self.add_error("most_answers", "It cannot be under the answers that each item gets first.")
