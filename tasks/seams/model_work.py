@@ -41,6 +41,3 @@ class ModelWork(Protocol):
 
     def review(self, replies: Sequence[ModelReply]) -> list[tuple[Json, Json]]:
         """For each reply, what it was about and its value. An invalid one has an empty value."""
-
-    def beside(self, study: Study) -> list[Json]:
-        """Each model's comparison with the people."""

@@ -9,6 +9,7 @@ from django.core.management import call_command
 from django.urls import reverse
 
 from annotation.bestworst.file_scores import score_files
+from annotation.bestworst.language_models.beside import study_beside
 from annotation.bestworst.models import Candidate, Judgment, ModelJudgment, ModelPlace
 from exports.export import export_study
 from tasks import jobs
@@ -222,7 +223,7 @@ def test_a_models_judgments_follow_corrections_and_withdrawals():
     assert ModelPlace.objects.filter(candidate__text="m 1").count() == 4
     items.set_withdrawn(study, items.named(study, "a 2"), True)
     assert not any("a 2" in prompt for prompt in ask(study, name="later"))
-    first = study.study_type.model_work.beside(study)[0]
+    first = study_beside(study)[0]
     assert {each["system"]: each["appearances"] for each in first["systems"]}["Gamma"] == 4
     assert first["verdict"].startswith("No verdict") and first["judgments"] == 6
 

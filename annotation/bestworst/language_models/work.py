@@ -99,11 +99,6 @@ class TupleWork:
             found.append((about, value if len(names) > 1 else value.get(names[0], {})))
         return found
 
-    def beside(self, study: Study) -> list[Json]:
-        from annotation.bestworst.language_models.beside import study_beside
-
-        return study_beside(study)
-
 
 def _shuffled(study: Study, model_id: int, unit: str) -> list[int]:
     ids = units.candidates_in(unit)

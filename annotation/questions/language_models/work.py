@@ -94,11 +94,6 @@ class ItemsForModels:
             for each in replies
         ]
 
-    def beside(self, study: Study) -> list[Json]:
-        from annotation.questions.results.figures import models_beside
-
-        return models_beside(study)
-
 
 def _still_fits(shown: Ask, today: Ask, labels: Sequence[str]) -> bool:
     return not changed_meaning(shown, today) and all(label in today.options for label in labels if label)

@@ -90,11 +90,6 @@ def study_figures(study: Study, answers: Answers | None = None, epsilon: float =
     return Figures(answers, gold, questions, comparison, simulated, warnings, model_votes, models, sample)
 
 
-def models_beside(study: Study) -> list[Json]:
-    """The report's `models` alone."""
-    return beside_people(read_answers(study), read_model_votes(study), _rehearsers(study), EPSILON)
-
-
 def _rehearsers(study: Study) -> list[int]:
     return list(study.members.filter(source=Member.Source.SIMULATED).values_list("id", flat=True))
 
