@@ -22,6 +22,7 @@ START_UP_LOCK = 1
 DEADLOCK = "40P01"
 DEADLOCKS_OUTLASTED = 4
 STORED_AS_THEY_ARE = {int, bool, str, type(None)}
+SPOILT_BY_JSON = (models.FloatField, models.DecimalField, models.BinaryField)
 
 
 def rows(statement: str, *parameters: Any) -> list[tuple[Any, ...]]:
@@ -128,7 +129,7 @@ def fetch(model: type[M], where: str, *parameters: Any, along: str = "") -> list
     for row in _rows(database, f"{select} WHERE {where}", parameters):
         found.append(own.build(row, database))
         if related:
-            found[-1]._state.fields_cache[along] = related.build(row[len(own.names) :], database)
+            found[-1]._state.fields_cache[along] = related.build(row[own.width :], database)
     return found
 
 
@@ -165,9 +166,17 @@ def draw_id(model: type[models.Model]) -> int:
 
 class _Columns:
     def __init__(self, model: type[models.Model], table: str) -> None:
-        self.model, fields = model, model._meta.concrete_fields
-        self.names = [field.attname for field in fields]
-        self.listed = ", ".join(f'{table}."{field.column}"' for field in fields)
+        every = model._meta.concrete_fields
+        # SQLite's driver lets go of the interpreter at each column too, so those that JSON keeps exactly come as one.
+        packed = [
+            each for each in every if connection.vendor == "sqlite" and not isinstance(each, SPOILT_BY_JSON)
+        ]
+        fields = packed + [each for each in every if each not in packed]
+        columns = [f'{table}."{field.column}"' for field in fields]
+        if packed:
+            columns[: len(packed)] = [f"json_array({', '.join(columns[: len(packed)])})"]
+        self.model, self.names = model, [field.attname for field in fields]
+        self.listed, self.width, self.is_packed = ", ".join(columns), len(columns), bool(packed)
         self.converters = [
             (index, convert, column)
             for index, column in enumerate(field.get_col(table) for field in fields)
@@ -175,7 +184,9 @@ class _Columns:
         ]
 
     def build(self, row: Sequence[Any], database: BaseDatabaseWrapper) -> Any:
-        values = list(row[: len(self.names)])
+        values = list(row[: self.width])
+        if self.is_packed:
+            values[:1] = json.loads(values[0])
         for index, convert, column in self.converters:
             values[index] = convert(values[index], column, database)
         # As unpickling does it. A model's constructor sets each field through its descriptor, and sends two signals.
