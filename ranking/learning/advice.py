@@ -17,6 +17,8 @@ _SHORT_IN_WORDS = 3
 _POOR_SPEARMAN = 0.3
 # Above this there is too little left for another model to gain.
 _GOOD_SPEARMAN = 0.8
+# With fewer items, an encoder's many numbers are too much to learn from.
+_FEWEST_FOR_AN_ENCODER = 40
 
 
 def advice(ranker: Ranker, texts: Sequence[str], spearman: float | None) -> list[str]:
@@ -40,7 +42,7 @@ def advice(ranker: Ranker, texts: Sequence[str], spearman: float | None) -> list
                 f"The encoder {ENGLISH_ENCODER} is for English. Leave out --encoder, or have the server's owner "
                 f"unset GOLDSMITH_ENCODER, to use {MULTILINGUAL_ENCODER}."
             )
-    elif reason := _why_an_encoder(texts, english, spearman):
+    elif len(texts) >= _FEWEST_FOR_AN_ENCODER and (reason := _why_an_encoder(texts, english, spearman)):
         install = (
             "" if has_encoder_extra() else " It needs `pip install '.[encoder]'` in Goldsmith's folder first."
         )

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -12,6 +13,7 @@ from annotation.aggregation.texts.choices import (
     default_encoder,
     read_language,
 )
+from ranking.learning.advice import advice
 from ranking.learning.candidates import complete
 from ranking.learning.features import describe
 from ranking.learning.saving import from_bytes, to_bytes
@@ -24,7 +26,10 @@ from tests.learning.samples import candidates
 GERMAN = list(
     map(
         "".join,
-        product(["Garten", "Winter", "Kinder", "Wasser", "Stadt"], ["weg", "haus", "buch", "tür", "fest"]),
+        product(
+            ["Garten", "Winter", "Kinder", "Wasser", "Stadt"],
+            ["weg", "haus", "buch", "tür", "fest", "lied", "bild", "zeit"],
+        ),
     )
 )
 
@@ -82,7 +87,10 @@ def test_words_are_found_inside_a_script_without_spaces():
 
 def test_a_list_of_german_words_is_told_what_would_do_better():
     frame = pd.DataFrame({"item": GERMAN, "score": np.random.default_rng(0).normal(size=len(GERMAN))})
-    summary = describe_training(train(frame).report | {"reliability": None})
+    training = train(frame)
+    summary = describe_training(training.report | {"reliability": None})
     assert "do not look like English" in summary and "--model encoder" in summary
     [said] = goldsmith.train(frame, language="German").attrs["advice"]
     assert "The items are short" in said
+    too_few = advice(replace(training.ranker, language="de"), GERMAN[:21], spearman=0)
+    assert not too_few
