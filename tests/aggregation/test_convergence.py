@@ -93,7 +93,9 @@ def standard_error(*arguments):
 
 
 def test_a_narrative_study_goes_on_and_says_so(db, monkeypatch, tmp_path):
-    study = narrative_study(1)
+    study = narrative_study(
+        ["A stranger left a cake on the train. I carried it through six carriages to find her."]
+    )
     finish(study, ["write", "compare", "select", "align", "reduction"])
     configure(study, label_method="dawid-skene")
     monkeypatch.setattr(dawid_skene, "TOLERANCE", 0)

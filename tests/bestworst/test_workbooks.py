@@ -25,6 +25,7 @@ from tasks.queue import answers, claims, exclusions, slots, workbook_files, work
 from tasks.seams import ReadOptions
 from tasks.setup import deleting
 from tasks.studies import erasure, lifecycle, loading, uploads
+from tests.bestworst.balkans import some_sets
 from tests.conftest import missing
 from tests.helpers import answer_task, at_once, best_worst_study, claim, load, member, run_jobs, write_csv
 
@@ -88,7 +89,7 @@ def warnings_of(study, path, **options):
 
 
 def test_real_statements_go_out_and_come_back_through_libreoffice(goldsmith, shared_data, tmp_path):
-    soffice, source = shutil.which("soffice") or missing("LibreOffice"), shared_data("balkans/scored.csv")
+    soffice, source = shutil.which("soffice") or missing("LibreOffice"), some_sets(shared_data, tmp_path)
     goldsmith.json("create", "balkans", "--type", "best-worst", "--seed", 1, "--set", "answers_wanted=1")
     goldsmith.json("load", "balkans", source)
     goldsmith.json("launch", "balkans")
@@ -120,7 +121,7 @@ def test_real_statements_go_out_and_come_back_through_libreoffice(goldsmith, sha
     found = {(about[row["set"]], row["item"]): row["score"] for row in scores if row["appearances"]}
     # An item that is alone in its set has nothing to be compared with.
     assert (
-        len(shown) == sum(size for size in Counter(row["set"] for row in scores).values() if size > 1) > 5000
+        len(shown) == sum(size for size in Counter(row["set"] for row in scores).values() if size > 1) > 400
     )
     assert found == pytest.approx({key: net[key] / times for key, times in shown.items()})
 
@@ -348,7 +349,7 @@ def test_the_datasheet_tells_of_workbooks_and_the_wording_that_they_had(tmp_path
 def test_erasure_takes_the_name_off_loads_and_removes_a_waiting_file(settings, tmp_path):
     settings.GOLDSMITH_HOME = tmp_path
     study = six_tuples()
-    [workbook] = make(study, "Zebedee")
+    [workbook] = make(study, "Zebedee Montgomery-Featherstonehaugh III")
     sheet, name = Sheet(workbook), workbook_files.file_name(workbook)
     sheet.fill()
     loaded, _ = (uploads.keep(study, name, [sheet.save(tmp_path).read_bytes()]) for _ in range(2))

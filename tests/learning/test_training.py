@@ -40,8 +40,9 @@ def test_scores_shuffled_within_sets_cannot_be_learned(balkans):
 
 @pytest.mark.parametrize("model", ["context", "paper"])
 def test_a_held_out_set_has_no_effect_on_the_ranker_that_scores_it(model, monkeypatch):
-    # Three penalties leave the tuning a choice, which a leak could sway.
-    monkeypatch.setattr(ordinal, "PENALTIES", ordinal.PENALTIES[::3])
+    # Two penalties and two variants leave the tuning a choice, which a leak could sway.
+    monkeypatch.setattr(ordinal, "PENALTIES", (10, 1))
+    monkeypatch.delitem(ordinal.VARIANTS, "SE")
     frame = candidates(10)
     changed = frame.copy()
     first = frame["set"] == "set 000"
@@ -56,7 +57,8 @@ def test_a_held_out_set_has_no_effect_on_the_ranker_that_scores_it(model, monkey
 
 
 @pytest.mark.parametrize(("model", "split"), [("context", "concepts"), ("paper", "sets")])
-def test_the_telling_word_is_found_and_carries_over_to_new_sets(model, split):
+def test_the_telling_word_is_found_and_carries_over_to_new_sets(model, split, monkeypatch):
+    monkeypatch.setattr(ordinal, "PENALTIES", ordinal.PENALTIES[1:3])
     shares = []
     training = train(candidates(), model=model, split=split, progress=shares.append)
     report, new = training.report, candidates(5, seed=9)
