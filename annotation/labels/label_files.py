@@ -191,7 +191,10 @@ def _mturk_answer(table: Table, item: str) -> str | None:
     answers = [header for header in answers if headers.bare_key(header) == "label"] or answers
     if len(answers) > 1:
         listed = ", ".join(map(quoted, answers[:40]))
-        remedy = "Name one as the label (--column label=HEADER), or all that ask the same with a * for their number"
+        remedy = (
+            "Name one as the label (--column label=HEADER), "
+            "or all that ask the same with a * in place of their number"
+        )
         raise table.error(f"several columns hold answers: {listed}", remedy=remedy)
     return answers[0] if answers else None
 
