@@ -14,7 +14,6 @@ from tasks.queue.claims import Idle
 from tasks.seams import ReadOptions
 from tasks.studies import lifecycle, loading, simulation
 from tasks.studies.progress import stage_progress
-from tests.bestworst.balkans import some_sets
 from tests.helpers import (
     answer_task,
     best_worst_study,
@@ -153,14 +152,14 @@ def test_an_interrupted_launch_ends_with_the_same_tuples(monkeypatch):
     assert list(places.filter(tuple__set__study=cut)) == list(places.filter(tuple__set__study=whole))
 
 
-def test_balkans_candidates_are_each_seen_once_by_each_of_three_simulated_annotators(shared_data, tmp_path):
+def test_balkans_candidates_are_each_seen_once_by_each_of_three_simulated_annotators(shared_data):
     study = best_worst_study(0, launch=False)
-    load(study, some_sets(shared_data, tmp_path))
+    load(study, shared_data("balkans/scored.csv"))
     jobs.wait_for(lifecycle.launch(study, actor=None))
     jobs.wait_for(simulation.simulate(study))
     looks = Counter(Place.objects.values_list("candidate", "tuple__judgments__answer__assignment__member"))
-    # The 3 sets of one candidate are not asked about.
-    assert (len(looks), set(looks.values())) == (3 * (459 - 3), {1})
+    # The 19 sets of one candidate are not asked about.
+    assert (len(looks), set(looks.values())) == (3 * (5214 - 19), {1})
     assert len({who for _, who in looks}) == 3
 
 

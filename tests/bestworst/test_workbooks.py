@@ -25,7 +25,6 @@ from tasks.queue import answers, claims, exclusions, slots, workbook_files, work
 from tasks.seams import ReadOptions
 from tasks.setup import deleting
 from tasks.studies import erasure, lifecycle, loading, uploads
-from tests.bestworst.balkans import some_sets
 from tests.conftest import missing
 from tests.helpers import answer_task, at_once, best_worst_study, claim, load, member, run_jobs, write_csv
 
@@ -89,7 +88,7 @@ def warnings_of(study, path, **options):
 
 
 def test_real_statements_go_out_and_come_back_through_libreoffice(goldsmith, shared_data, tmp_path):
-    soffice, source = shutil.which("soffice") or missing("LibreOffice"), some_sets(shared_data, tmp_path)
+    soffice, source = shutil.which("soffice") or missing("LibreOffice"), shared_data("balkans/scored.csv")
     goldsmith.json("create", "balkans", "--type", "best-worst", "--seed", 1, "--set", "answers_wanted=1")
     goldsmith.json("load", "balkans", source)
     goldsmith.json("launch", "balkans")
@@ -121,7 +120,7 @@ def test_real_statements_go_out_and_come_back_through_libreoffice(goldsmith, sha
     found = {(about[row["set"]], row["item"]): row["score"] for row in scores if row["appearances"]}
     # An item that is alone in its set has nothing to be compared with.
     assert (
-        len(shown) == sum(size for size in Counter(row["set"] for row in scores).values() if size > 1) > 400
+        len(shown) == sum(size for size in Counter(row["set"] for row in scores).values() if size > 1) > 5000
     )
     assert found == pytest.approx({key: net[key] / times for key, times in shown.items()})
 

@@ -11,7 +11,6 @@ from django.db import OperationalError
 from django.test import Client
 
 from exports.export import FORMATS, export_study
-from tasks.channels.mturk import api as mturk_api
 from tasks.crowd import batches
 from tasks.crowd.payments import bonuses, ledger
 from tasks.crowd.visits import flags, review, statuses
@@ -296,14 +295,13 @@ def many_places(market, places):
 
 
 @on("mturk")
-def test_13_every_page_of_hits_and_assignments_is_read(db, market, monkeypatch):
+def test_13_every_page_of_hits_and_assignments_is_read(db, market):
     """psiTurk #208"""
-    monkeypatch.setattr(mturk_api, "PAGE_SIZE", 10)
-    batch = many_places(market, 25 * 9)
+    batch = many_places(market, 250 * 9)
     hits = list(market.site.hits.values())
-    assert len(hits) == 25
-    hits[10]["MaxAssignments"] = 12
-    places = [market.site.accept(hit=hit) for hit in hits + [hits[10]] * 11]
+    assert len(hits) == 250
+    hits[100]["MaxAssignments"] = 120
+    places = [market.site.accept(hit=hit) for hit in hits + [hits[100]] * 119]
     assert all(market.site.submit(place) for place in places)
     assert not tend(batch).problem
     listed = sorted(batch.visits.filter(status="submitted").values_list("remote_id", flat=True))
