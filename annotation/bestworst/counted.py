@@ -35,7 +35,8 @@ class Counted:
     """Each array has a row for each judgment, oldest first. Tuples of only equals are here, as `unasked` ties.
 
     `positions` is each tuple's places in the order shown, and `shown` their rows in `items`, padded with -1.
-    `best` and `worst` are positions. LARGEST_TUPLE is the position of nothing.
+    `best` and `worst` are positions. LARGEST_TUPLE is the position of nothing. An array's type may be just wide enough
+    for its values, so widen it for arithmetic.
     """
 
     items: pd.DataFrame
@@ -91,7 +92,9 @@ def read_counted(study: Study, criterion: int | None = None) -> Counted:
             for (answer, tuple_id), number in product(answers, np.unique(table[:, 1]))
         )
         table = np.concatenate([table, _integers(ties, 7)])
-    answer_ids, criteria, tuple_ids, best, worst, member_ids, orders = table.T
+    # These stay in memory beside the scoring, which needs the most.
+    answer_ids, criteria, tuple_ids, best, worst, member_ids, orders = map(_narrowed, table.T)
+    del table
     judged, tuple_of = np.unique(tuple_ids, return_inverse=True)
     items, positions = _candidates(study), _positions(list(order_codes))[orders]
     return Counted(
@@ -129,6 +132,10 @@ def _tuples_of_equals(study: Study) -> dict[int, bool]:
 
 def _integers(rows: Iterable[Iterable[int]], width: int) -> np.ndarray:
     return np.fromiter(chain.from_iterable(rows), dtype=np.int64).reshape(-1, width)
+
+
+def _narrowed(integers: np.ndarray) -> np.ndarray:
+    return pd.to_numeric(integers, downcast="integer")
 
 
 def _places(tuple_ids: np.ndarray, candidate_ids: pd.Index) -> np.ndarray:

@@ -43,7 +43,7 @@ def arrange_units(judgments: Judgments, split: str) -> Units:
     tuples = np.sort(position[tuples], axis=1)[:, ::-1]
     best, worst = position[judgments.best[kept]], position[judgments.worst[kept]]
 
-    order = np.lexsort((worst, best, *tuples.T[::-1]))
+    order = np.lexsort((worst, best, *tuples.T[::-1])).astype(np.int32)
     tuples, best, worst = tuples[order], best[order], worst[order]
     sets = item_sets[tuples[:, 0]]
     starts_tuple = np.r_[True, (tuples[1:] != tuples[:-1]).any(axis=1)]
@@ -55,24 +55,26 @@ def arrange_units(judgments: Judgments, split: str) -> Units:
         units, group_sizes = _annotator_units(sets, judgments.annotators[kept][order], differs.cumsum())
         group_sets = np.arange(len(group_sizes))
 
+    of_judgment = np.full(len(judgments), NONE, dtype=np.int32)
+    of_judgment[np.flatnonzero(kept)[order]] = units
     by_unit = np.argsort(units, kind="stable")
     last_of_unit = np.bincount(units).cumsum() - 1
+    tuples, best, worst = tuples[by_unit], best[by_unit], worst[by_unit]
+    # What follows is the peak of memory in scoring a large study.
+    del order, sets, units, by_unit
 
     def count(columns: np.ndarray) -> sparse.csr_array:
         # Built in compressed form at once, which takes half the memory of a list of cells.
-        columns = columns[by_unit]
         filled = columns != NONE
         starts = np.r_[0, filled.sum(axis=1).cumsum()[last_of_unit]].astype(np.int32)
         cells = (np.ones(starts[-1], dtype=np.int8), columns[filled], starts)
-        del columns, filled
+        del filled
         counts = sparse.csc_array(cells, shape=(len(item_sets), len(last_of_unit))).tocsr()
         counts.data = counts.data.astype(np.float32)
         counts.sum_duplicates()
         return counts
 
     net = count(best[:, None]) - count(worst[:, None])
-    of_judgment = np.full(len(judgments), NONE, dtype=np.int32)
-    of_judgment[np.flatnonzero(kept)[order]] = units
     withdrawn = np.isin(np.arange(len(item_sets)), position[:-1][judgments.withdrawn])
     return Units(net, count(tuples), np.bincount(item_sets), group_sizes, group_sets, of_judgment, withdrawn)
 
@@ -95,7 +97,7 @@ def _annotator_units(
     People are ordered by a fingerprint of what they answered, since an export renames them.
     """
     people = annotators.max() + 1
-    keys, units = np.unique(sets * people + annotators, return_inverse=True)
+    units, keys = pd.factorize(sets * people + annotators, sort=True)
     fingerprints = np.zeros(len(keys), dtype=np.uint64)
     np.add.at(fingerprints, units, pd.util.hash_array(contents))
     position = np.argsort(np.lexsort((fingerprints, keys // people)))

@@ -122,7 +122,9 @@ def _score_halves(
             rows = _ranges(item_ends[sets], units.set_sizes[sets])
             columns = _ranges(unit_ends[sets], set_units[sets])
             groups = _ranges(group_ends[sets], set_groups[sets])
-            net, shown = units.net[rows][:, columns], units.appearances[rows][:, columns]
+            net, shown = units.net, units.appearances
+            if len(sets) < len(plan):
+                net, shown = net[rows][:, columns], shown[rows][:, columns]
             all_net, all_shown = net.sum(axis=1), shown.sum(axis=1)
             step = max(MIN_BLOCK_SPLITS, BLOCK_CELLS // max(net.shape))
             for done in range(0, splits, step):
