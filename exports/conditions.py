@@ -100,7 +100,7 @@ def sentences(facts: Json, stages: list[Json]) -> list[str]:
             "answers; the datasheet gives each text."
         )
     if withdrawn := len(facts["withdrawn_items"]):
-        said.append(f"We withdrew {plural(withdrawn, 'item')}, which the datasheet lists.")
+        said.append(f"The datasheet lists the {plural(withdrawn, 'item')} that we withdrew.")
     return said
 
 

@@ -54,10 +54,13 @@ def write_manifest(staging: Path, sheet: Json, earlier: dict[str, str]) -> None:
 
 
 def _version(tables: Json) -> int:
-    """Release 0.1 would pool criteria, ignore systems and take a model for a person. It can have any other export."""
+    """1, unless release 0.1 would misread the export.
+
+    It would pool criteria, ignore systems, score a withdrawn item and take a model for a person.
+    """
+    unknown = {"criterion", "system", "item_withdrawn"}
     misread = any(
-        name.startswith("model_")
-        or (name.startswith("judgments.") and {"criterion", "system"} & set(table["columns"]))
+        name.startswith("model_") or (name.startswith("judgments.") and unknown & set(table["columns"]))
         for name, table in tables.items()
     )
     return EXPORT.version if misread else 1
