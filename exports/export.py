@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 FORMATS = ("jsonl", "csv", "xlsx", "parquet")
 ASSISTED = ("texts", "encoder")
+SHARE_FOR_ASSISTED_FIT = 0.9
 # A folder may well have files of these names already, and an export can do without them.
 OPTIONAL = (setup_file.FILE_NAME, hub.CARD, hub.CROISSANT)
 
@@ -84,10 +85,6 @@ def write_files(
     when_written: Callable[[], None] = lambda: None,
     assisted: str = "",
 ) -> list[Path]:
-    from exports.hub import card, croissant
-    from tasks.files import write_table
-    from tasks.files.workbook import EXCEL_ROWS
-
     require_exportable(study, format, assisted)
     holds, media_files = study.study_type.tables_of(study), list(study.media.order_by("name"))
     if assisted:
@@ -98,11 +95,16 @@ def write_files(
     beside = [*OPTIONAL, *copies, *map(media.path_of, media_files)]
     wanted = [*files.values(), *beside, "datasheet.md", EXPORT_MANIFEST]
     with folders.staged(folder, wanted, OPTIONAL) as (staging, names, earlier):
-        dataset = study.study_type.dataset(
-            study, known_facts(study) | ({"assisted": assisted} if assisted else {}), format
-        )
+        facts = known_facts(study) | ({"assisted": assisted} if assisted else {})
+        fitting = SHARE_FOR_ASSISTED_FIT if assisted else 0
+        dataset = study.study_type.dataset(study, facts, format, lambda share: progress(fitting * share))
         if dataset is None:
             raise UserError("The study has no counted answers to export. Collect or load some first.")
+        # Only now, since the scoring above needs the most memory.
+        from exports.hub import card, croissant
+        from tasks.files import write_table
+        from tasks.files.workbook import EXCEL_ROWS
+
         description, tables = dataset.description, dataset.tables
         sheet = datasheet.compile_sheet(
             study, description, format=format, guarded=format == "csv" and not raw
@@ -120,7 +122,7 @@ def write_files(
             for frame in frames:
                 yield frame
                 written += len(frame)
-                progress(min(1, written / total))
+                progress(fitting + (1 - fitting) * min(1, written / total))
 
         for table in tables:
             path = staging / files[table.name]

@@ -236,10 +236,10 @@ class BestWorst(StudyType):
     def tables_of(self, study: Study) -> dict[str, str]:
         return tables_of(study)
 
-    def dataset(self, study: Study, facts: Json, format: str) -> Dataset | None:
+    def dataset(self, study: Study, facts: Json, format: str, progress: Progress) -> Dataset | None:
         from annotation.bestworst.export.contents import assemble
 
-        return assemble(study, facts, format)
+        return assemble(study, facts, format, progress)
 
     def description(self, study: Study, facts: Json) -> Description | None:
         from annotation.bestworst.export.contents import describe

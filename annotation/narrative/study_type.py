@@ -181,7 +181,7 @@ class Narratives(StudyType):
     def describe(self, report: Json) -> str:
         return summary.describe(report)
 
-    def dataset(self, study: Study, facts: Json, format: str) -> Dataset | None:
+    def dataset(self, study: Study, facts: Json, format: str, progress: Progress) -> Dataset | None:
         from annotation.narrative.export.contents import assemble
 
         return assemble(study, facts)

@@ -181,7 +181,7 @@ class Questions(StudyType):
     def tables_of(self, study: Study) -> dict[str, str]:
         return tables_of(study)
 
-    def dataset(self, study: Study, facts: Json, format: str) -> Dataset | None:
+    def dataset(self, study: Study, facts: Json, format: str, progress: Progress) -> Dataset | None:
         from annotation.questions.export.contents import assemble
 
         return assemble(study, facts)

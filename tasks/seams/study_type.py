@@ -182,15 +182,16 @@ class StudyType(ABC):
         """The ids of the live tasks that lose their input if these assignments stop and start counting."""
         return set()
 
-    def dataset(self, study: Study, facts: Json, format: str) -> Dataset | None:
+    def dataset(self, study: Study, facts: Json, format: str, progress: Progress) -> Dataset | None:
         """What an export holds, or None if nothing has been answered.
 
         `facts` are what other packages know of the study, and belong in the description's own. Among them is
-        `collection`, whose `caveats` are the sentences that any methods paragraph needs.
+        `collection`, whose `caveats` are the sentences that any methods paragraph needs. `progress` is for
+        an assisted fit.
         """
         return None
 
     def description(self, study: Study, facts: Json) -> Description | None:
         """The dataset's description alone, for a page."""
-        dataset = self.dataset(study, facts, "jsonl")
+        dataset = self.dataset(study, facts, "jsonl", lambda share: None)
         return dataset.description if dataset else None

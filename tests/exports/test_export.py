@@ -10,13 +10,15 @@ from django.urls import reverse
 from markdown_it import MarkdownIt
 
 from annotation.bestworst.results import study_scaling
-from exports.export import FORMATS, export_study
+from exports.export import FORMATS, SHARE_FOR_ASSISTED_FIT, export_study, write_files
 from tasks import jobs, people
 from tasks.errors import UserError
 from tasks.files import read_table
+from tasks.items import changes
 from tasks.models import Person
 from tasks.queue.exclusions import exclude_member
 from tasks.studies import lifecycle
+from tests.aggregation.test_assisted import simulated
 from tests.exports.studies import AWKWARD, draft, flat, in_sets, load, rehearsed, wide
 
 pytestmark = pytest.mark.django_db
@@ -190,3 +192,19 @@ def test_an_adaptive_study_exports_intervals_and_says_why_it_has_no_counts(tmp_p
     assert "we give no counting scores" in sheet.read_text() and "Marley and Louviere" in sheet.read_text()
     again = study_scaling(load(draft(), judgments), method="logit").scores
     assert again["score"].tolist() == pytest.approx([row["score"] for row in rows], abs=1e-8)
+
+
+def test_a_withdrawn_item_is_told_once_and_keeps_release_0_1_from_scoring_it(loaded, tmp_path):
+    changes.withdraw(loaded, changes.find(loaded, ["a"]), actor=None)
+    sheet = sheet_of(loaded, tmp_path / "out")
+    assert sheet["format_version"] == 2 and sheet["methods"].count("We withdrew") == 1
+    assert "The datasheet lists the 1 item that we withdrew." in sheet["methods"]
+
+
+def test_progress_moves_during_an_assisted_fit(tmp_path):
+    judgments, _ = simulated(passes=2)
+    texts = judgments.items["item"].to_numpy()
+    picks = zip(texts[judgments.tuples].tolist(), texts[judgments.best], texts[judgments.worst], strict=True)
+    study, shares = load(draft(), tmp_path / "j.jsonl", [wide(*each) for each in picks]), []
+    write_files(study, tmp_path / "out", "jsonl", False, shares.append, assisted="texts")
+    assert len({share for share in shares if share < SHARE_FOR_ASSISTED_FIT}) > 2 and shares[-1] == 1

@@ -125,7 +125,7 @@ class EdibleStudy(StudyType):
         votes = Counter(shown["word"] for shown, value in counted if value["edible"])
         return {"votes": {word: count for word, count in votes.items() if count >= int(at_least)}}
 
-    def dataset(self, study, facts, format):
+    def dataset(self, study, facts, format, progress):
         frame = pd.DataFrame(self.report(study)["votes"].items(), columns=["word", "votes"])
         table = DataTable("votes", len(frame), {"word": "The word.", "votes": "Who would eat it."}, [frame])
         methods = " ".join(["We asked what is edible.", *facts["collection"]["caveats"]])

@@ -9,11 +9,13 @@ from annotation.bestworst.export.sources import media_of_items
 from annotation.bestworst.export.tables import scores_table
 from annotation.bestworst.figures import figures_from
 from tasks.models import Study
-from tasks.seams import DataTable, Description, Json
+from tasks.seams import DataTable, Description, Json, Progress
 
 
-def with_assisted(study: Study, counted: Counted, description: Description) -> tuple[Description, DataTable]:
-    assistant = assistant_for(study, AUTO if description.facts["assisted"] == "encoder" else None)
+def with_assisted(
+    study: Study, counted: Counted, description: Description, progress: Progress
+) -> tuple[Description, DataTable]:
+    assistant = assistant_for(study, AUTO if description.facts["assisted"] == "encoder" else None, progress)
     figures = figures_from(study, counted, method="assisted", assistant=assistant)
     found: list[Json] = [
         {"criterion": name or None} | scaling.assistance.as_dict() | {"warnings": scaling.warnings}

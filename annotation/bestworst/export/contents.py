@@ -28,7 +28,7 @@ from annotation.systems.tables import comparison_tables
 from tasks.errors import UserError
 from tasks.models import Study
 from tasks.models.queue import counted_answer
-from tasks.seams import Dataset, Description, Json
+from tasks.seams import Dataset, Description, Json, Progress
 
 SIMULATED = "Simulated judgments are counted, so these are no findings."
 
@@ -37,7 +37,7 @@ def describe(study: Study, given: Json) -> Description | None:
     return _description(study, given, study_figures(study), "jsonl", study_beside(study))
 
 
-def assemble(study: Study, given: Json, format: str) -> Dataset | None:
+def assemble(study: Study, given: Json, format: str, progress: Progress) -> Dataset | None:
     counted = read_counted(study)
     figures = figures_from(study, counted)
     models = read_models(study, counted.items)
@@ -54,7 +54,7 @@ def assemble(study: Study, given: Json, format: str) -> Dataset | None:
             raise UserError(
                 "Assisted scores need people's judgments, and only a model has judged. Leave them out."
             )
-        description, assisted = with_assisted(study, counted, description)
+        description, assisted = with_assisted(study, counted, description, progress)
         tables.append(assisted)
     if sets_with_context(study).exists():
         tables.append(sources.contexts_table(study))
