@@ -82,7 +82,7 @@ def listed(study: Study) -> QuerySet[Change]:
 
 def in_words(value: Any) -> str:
     if isinstance(value, dict):
-        return "; ".join(f"{name.replace('_', ' ')}: {in_words(each)}" for name, each in value.items())
+        return "\n".join(f"{name.replace('_', ' ')}: {in_words(each)}" for name, each in value.items())
     if isinstance(value, bool):
         return "yes" if value else "no"
     if value in (None, "", []):

@@ -21,7 +21,7 @@ class NewStudyForm(forms.Form):
         label="Annotators’ language",
         choices=settings.LANGUAGES,
         required=False,
-        help_text="For everything that annotators and outside workers read. Your own pages stay in English.",
+        help_text="Outside workers get it too. Your own pages stay in English.",
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

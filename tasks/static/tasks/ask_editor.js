@@ -63,6 +63,6 @@ for (const editor of document.querySelectorAll(".ask-editor")) {
   const earlier = JSON.parse(editor.querySelector("script").textContent);
   input("kind").addEventListener("input", () => showFieldsOfKind(editor, input("kind")));
   showFieldsOfKind(editor, input("kind"));
-  suggestName(input("prompt"), input("name"), earlier || []);
-  if (earlier) offerCondition(input("depends_on"), input("when"), earlier);
+  suggestName(input("prompt"), input("name"), earlier);
+  offerCondition(input("depends_on"), input("when"), earlier);
 }
