@@ -80,9 +80,9 @@ def listed(study: Study) -> QuerySet[Change]:
     return study.changes.exclude(name=BEGAN).select_related("stage", "actor__person")
 
 
-def in_words(value: Any) -> str:
+def in_words(value: Any, separator: str = "; ") -> str:
     if isinstance(value, dict):
-        return "\n".join(f"{name.replace('_', ' ')}: {in_words(each)}" for name, each in value.items())
+        return separator.join(f"{name.replace('_', ' ')}: {in_words(each)}" for name, each in value.items())
     if isinstance(value, bool):
         return "yes" if value else "no"
     if value in (None, "", []):

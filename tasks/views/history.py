@@ -27,7 +27,9 @@ def page(request: HttpRequest, member: Member) -> HttpResponse:
         "member": member,
         "of_items": of_items,
         "page": shown,
-        "rows": [(each, history.in_words(each.before), history.in_words(each.after)) for each in shown],
+        "rows": [
+            (each, history.in_words(each.before, "\n"), history.in_words(each.after, "\n")) for each in shown
+        ],
         "several_stages": study.stages.count() > 1,
         "began": study.changes.filter(name=history.BEGAN).first(),
     }
