@@ -106,8 +106,9 @@ def test_best_worst(tmp_path_factory, format, rows):
     assert set(zip(again.scores["set"].fillna(""), again.scores["item"], strict=True)) == shown
 
 
-@settings(max_examples=8)
-@given(records=st.lists(narratives(), min_size=1, max_size=3))
+# An export costs the same for few narratives as for many, so the examples are few and large.
+@settings(max_examples=3)
+@given(records=st.lists(narratives(), min_size=8, max_size=10))
 def test_narratives_keep_their_texts_and_offsets(tmp_path_factory, records):
     folder = tmp_path_factory.mktemp("any")
     records = [{"id": f"00{number}"} | record for number, record in enumerate(records)]
