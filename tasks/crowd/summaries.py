@@ -96,7 +96,7 @@ def _neglect(batch: Batch) -> str:
         return ""
     return (
         f"Nothing has run this batch since {due:%Y-%m-%d %H:%M} UTC, so nobody is being approved or paid. "
-        "See that `goldsmith serve`, or your Celery worker, is running."
+        "On a team server, see that the Celery worker is running. Otherwise, start Goldsmith again."
     )
 
 
