@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/pip install
+INSTALL := $(BIN)/pip install $(PIP_OPTIONS)
 NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 11))
 PYTEST := $(BIN)/pytest -p no:schemathesis
 # Collecting every other file too would import all their libraries.
