@@ -1,8 +1,10 @@
 """Several criteria on one screen, and "No difference"."""
 
+import re
 from random import Random
 
 import pytest
+from playwright.sync_api import expect
 
 from annotation.bestworst.criteria import criteria_of
 from annotation.bestworst.design.plans import design_of
@@ -16,6 +18,7 @@ from tasks.models import Answer
 from tasks.seams import Example
 from tasks.setup import applying, copying, file
 from tasks.studies import lifecycle, simulation
+from tests.browser.steps import send_form
 from tests.helpers import Colleague, answer_task, best_worst_study, load_rows, member
 
 pytestmark = pytest.mark.django_db
@@ -233,16 +236,17 @@ def test_a_manager_adds_and_removes_criteria_on_the_design_page(page_of):
     name.nth(1).fill("Accuracy")
     page.get_by_label("Top of the scale").nth(2).fill("Stylish")
     page.get_by_label("Allow “No difference”").check()
-    page.get_by_role("button", name="Save", exact=True).click()
-    page.get_by_text("With several criteria, each needs a name.").wait_for()
+    send_form(page, "Save")
+    expect(name.nth(2)).to_have_accessible_description(re.compile("With several criteria, each needs a name"))
+    expect(page.locator("#work")).to_contain_text("Name of criterion 3: With several criteria")
     name.nth(2).fill("Style")
-    page.get_by_role("button", name="Save", exact=True).click()
-    page.get_by_text("The design is saved.").wait_for()
+    send_form(page, "Save")
+    expect(page.get_by_text("The design is saved.")).to_be_visible()
     assert names(study) == ["Fluency", "Accuracy", "Style"] and design_of(study).ties
 
     page.goto(address)
     page.get_by_role("button", name="Remove criterion 1").click()
-    page.get_by_role("button", name="Save", exact=True).click()
-    page.get_by_text("The design is saved.").wait_for()
+    send_form(page, "Save")
+    expect(page.get_by_text("The design is saved.")).to_be_visible()
     left = [(each.name, each.best_label) for each in criteria_of(design_of(study))]
     assert left == [("Accuracy", "Best"), ("Style", "Stylish")]
