@@ -183,6 +183,6 @@ def test_images_and_sounds_in_a_paid_visit_without_cookies(
     assert stored() == expected and not page.context.cookies()
     assert replies and not [name for name in files for reply in replies if name in reply]
     page.get_by_role("link", name="Continue").click()
-    expect(page.get_by_role("heading")).to_have_text("Submission received")
+    expect(page.get_by_role("heading", name="Submission received", exact=True)).to_be_visible()
     tend(batch)
     assert [charge.worker for charge in prolific.ledger] == [place["participant"]]

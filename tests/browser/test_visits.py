@@ -76,7 +76,7 @@ def test_a_visit_from_prolific_with_consent_and_a_test(live_server, open_page, p
         settle(page, done)
         by_keyboard(page, 0, 1)
     page.get_by_role("link", name="Continue").click()
-    expect(page.get_by_role("heading")).to_have_text("Submission received")
+    expect(page.get_by_role("heading", name="Submission received", exact=True)).to_be_visible()
 
     [code] = [each for each in prolific.study["completion_codes"] if each["code"] == place["entered_code"]]
     assert code["code_type"] == "COMPLETED" and Answer.objects.counted().count() == 2
@@ -110,7 +110,7 @@ def test_a_hit_in_a_frame_on_another_origin_with_cookies_blocked(live_server, pa
         expect(frame.locator("#done")).to_have_text(f"{done + 1} done")
     page.frames[1].wait_for_selector("body:not(.settling)")
     button(frame, "Submit and finish").click()
-    expect(frame.get_by_role("heading")).to_have_text("HIT submitted")
+    expect(frame.get_by_role("heading", name="HIT submitted", exact=True)).to_be_visible()
 
     tend(batch)
     assert [answer.abstract.text for answer in Answer.objects.counted().order_by("id")] == texts
