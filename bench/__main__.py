@@ -9,7 +9,7 @@ from pkgutil import iter_modules
 import bench
 from goldsmith.tuning import tune_process
 
-SUPPORT = {"__main__", "measure"}
+SUPPORT = {"__main__", "measure", "meter"}
 
 tune_process()
 print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")

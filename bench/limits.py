@@ -1,15 +1,13 @@
 """What files at and past the limits cost, and how launching and loading grow with their size."""
 
 import json
-import os
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterable
 from itertools import chain, repeat
 from pathlib import Path
 
-from bench.measure import figure, installation
+from bench.measure import figure, installation, measured, timed
 from tests.files.oversized import CASES, WIDE, refusals
 from tests.installation import Installation
 
@@ -73,29 +71,14 @@ def run() -> None:
                 part(goldsmith, Path(folder))
 
 
-def cost(goldsmith: Installation, *arguments: object, refusal: str = "") -> tuple[float, float]:
-    return cost_of(goldsmith.command(*arguments), goldsmith.env, refusal)
-
-
-def cost_of(command: list[str], env: dict[str, str], refusal: str = "") -> tuple[float, float]:
-    """A command's seconds of CPU time, start-up included, and its peak megabytes."""
-    with tempfile.TemporaryFile("w+") as output:
-        process = subprocess.Popen(command, env=env, stdout=output, stderr=output)
-        _, process.returncode, usage = os.wait4(process.pid, 0)
-        output.seek(0)
-        if refusal not in (said := output.read()) or bool(process.returncode) != bool(refusal):
-            raise RuntimeError(said)
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
-
-
 def large_files(goldsmith: Installation, folder: Path) -> None:
-    cost(goldsmith, "create", "large", "--type", "best-worst")
+    timed(goldsmith, "create", "large", "--type", "best-worst")
     for name, (pieces, refusal) in LARGE.items():
         with (folder / name).open("w") as file:
             file.writelines(pieces())
-        seconds, megabytes = cost(goldsmith, "load", "large", folder / name, refusal=refusal)
-        figure(f"{name}: refused, CPU time", seconds, "s", most=10)
-        figure("  peak memory", megabytes, "MB", most=1024)
+        taken = timed(goldsmith, "load", "large", folder / name, refusal=refusal)
+        figure(f"{name}: refused, CPU time", taken.cpu_seconds, "s", most=10)
+        figure("  peak memory", taken.megabytes, "MB", most=1024)
         (folder / name).unlink()
 
 
@@ -104,20 +87,19 @@ def largest_files(goldsmith: Installation, folder: Path, names: Iterable[str] = 
         pieces, most_seconds, most_megabytes = LARGEST[name]
         with (folder / name).open("w") as file:
             file.writelines(pieces())
-        seconds, megabytes = cost_of([sys.executable, "-c", READ, str(folder / name)], goldsmith.env)
-        figure(f"{name}: read, CPU time", seconds, "s", most=most_seconds)
-        figure("  peak memory", megabytes, "MB", most=most_megabytes)
+        taken = measured([sys.executable, "-c", READ, str(folder / name)], goldsmith.env)
+        figure(f"{name}: read, CPU time", taken.cpu_seconds, "s", most=most_seconds)
+        figure("  peak memory", taken.megabytes, "MB", most=most_megabytes)
         (folder / name).unlink()
 
 
 def many_abstracts(goldsmith: Installation, folder: Path) -> None:
     abstracts = [{"annotator": f"writer {n}", "text": f"Summary {n}."} for n in range(100)]
     (folder / "story.jsonl").write_text(json.dumps({"text": "She left. We wept.", "abstracts": abstracts}))
-    cost(goldsmith, "create", "story", "--type", "narrative")
-    cost(goldsmith, "load", "story", folder / "story.jsonl")
-    figure(
-        "Launching a story with 100 abstracts, CPU time", cost(goldsmith, "launch", "story")[0], "s", most=10
-    )
+    timed(goldsmith, "create", "story", "--type", "narrative")
+    timed(goldsmith, "load", "story", folder / "story.jsonl")
+    launch = timed(goldsmith, "launch", "story")
+    figure("Launching a story with 100 abstracts, CPU time", launch.cpu_seconds, "s", most=10)
 
 
 def many_people(goldsmith: Installation, folder: Path) -> None:
@@ -127,8 +109,8 @@ def many_people(goldsmith: Installation, folder: Path) -> None:
         (folder / "judged.csv").write_text(
             "annotator,Item1,Item2,Item3,Item4,BestItem,WorstItem\n" + "".join(rows)
         )
-        cost(goldsmith, "create", f"by-{people}", "--type", "best-worst")
-        seconds.append(cost(goldsmith, "load", f"by-{people}", folder / "judged.csv")[0])
+        timed(goldsmith, "create", f"by-{people}", "--type", "best-worst")
+        seconds.append(timed(goldsmith, "load", f"by-{people}", folder / "judged.csv").cpu_seconds)
         figure(f"Loading 60,000 judgments by {people:,} people, CPU time", seconds[-1], "s")
     figure("  the second over the first", seconds[1] / seconds[0], most=1.5)
 
@@ -138,9 +120,9 @@ def adaptive_launches(
 ) -> None:
     for count in counts:
         (folder / "items.txt").write_text("".join(f"word {n}\n" for n in range(10_000)))
-        cost(goldsmith, "create", name := f"adaptive-{count}", "--type", "best-worst")
-        cost(goldsmith, "load", name, folder / "items.txt")
-        cost(goldsmith, "configure", name, "--set", "method=adaptive", "--set", f"tuple_count={count}")
-        seconds, megabytes = cost(goldsmith, "launch", name)
-        figure(f"Launching {count:,} adaptive tuples, CPU time", seconds, "s")
-        figure("  peak memory", megabytes, "MB", most=1024)
+        timed(goldsmith, "create", name := f"adaptive-{count}", "--type", "best-worst")
+        timed(goldsmith, "load", name, folder / "items.txt")
+        timed(goldsmith, "configure", name, "--set", "method=adaptive", "--set", f"tuple_count={count}")
+        taken = timed(goldsmith, "launch", name)
+        figure(f"Launching {count:,} adaptive tuples, CPU time", taken.cpu_seconds, "s")
+        figure("  peak memory", taken.megabytes, "MB", most=1024)

@@ -1,22 +1,23 @@
 """Timing real commands, and printing each figure beside its target."""
 
 import json
-import os
 import subprocess
+import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from bench import meter
 from tests.installation import SHARED_DATA, Installation
 
 
 @dataclass(frozen=True)
 class Run:
     seconds: float
+    cpu_seconds: float
     megabytes: float
     output: str
 
@@ -31,20 +32,22 @@ def installation() -> Iterator[Installation]:
         yield Installation(Path(folder))
 
 
-def timed(goldsmith: Installation, *arguments: object) -> Run:
-    """One command in a process of its own: time on the clock, start-up included, and peak memory."""
-    start = time.perf_counter()
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        process = subprocess.Popen(
-            goldsmith.command(*arguments), env=goldsmith.env, stdout=output, stderr=errors
+def timed(goldsmith: Installation, *arguments: object, refusal: str = "") -> Run:
+    return measured(goldsmith.command(*arguments), goldsmith.env, refusal)
+
+
+def measured(command: list[str], env: dict[str, str], refusal: str = "") -> Run:
+    """One command in a process of its own, start-up included. With a `refusal`, it must fail and say that."""
+    with tempfile.NamedTemporaryFile("r") as report:
+        done = subprocess.run(
+            [sys.executable, "-I", meter.__file__, report.name, *command],
+            env=env,
+            capture_output=True,
+            text=True,
         )
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds, process.returncode = time.perf_counter() - start, status
-        output.seek(0)
-        errors.seek(0)
-        if status:
-            raise RuntimeError(errors.read())
-        return Run(seconds, usage.ru_maxrss / 1024, output.read())
+        if refusal not in (said := done.stdout + done.stderr) or bool(done.returncode) != bool(refusal):
+            raise RuntimeError(said)
+        return Run(**json.load(report), output=done.stdout)
 
 
 def public_data(name: str) -> Path | None:
