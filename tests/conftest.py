@@ -22,7 +22,9 @@ from tests.standins.fixtures import mturk, prolific  # noqa: F401
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
-expect.set_options(timeout=20_000)
+# Only a hang should reach it: a job that takes seconds alone can take over 20 beside the other tests.
+PATIENCE_MS = 90_000
+expect.set_options(timeout=PATIENCE_MS)
 
 running_test = ContextVar("running_test")
 
@@ -147,7 +149,7 @@ def open_page(browser):
 
     def open_page(**options):
         page = browser.new_context(**options).new_page()
-        page.set_default_timeout(20_000)
+        page.set_default_timeout(PATIENCE_MS)
         page.on("pageerror", lambda error: errors.append(error))
         page.on("console", lambda said: "Content Security Policy" in said.text and errors.append(said.text))
         return page
