@@ -1,4 +1,4 @@
-"""The benchmarks' meter, on which every published figure of time and memory rests."""
+"""How the benchmarks measure a command."""
 
 import os
 import sys
